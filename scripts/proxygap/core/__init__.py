@@ -1,0 +1,1 @@
+"""Records, input files, errors, settings and plug-ins."""

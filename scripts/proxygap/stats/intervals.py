@@ -1,0 +1,36 @@
+"""95% intervals."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from scipy import stats
+
+from proxygap.core.records import Record
+
+RESAMPLES = 9999
+RESAMPLES_AT_ONCE = 500
+
+
+class Interval(Record):
+    low: float
+    high: float
+    method: Literal["bootstrap", "exact"]
+
+
+def ratio_interval(counts: Sequence[int], totals: Sequence[int]) -> Interval:
+    """Of sum(counts) / sum(totals), where each pair comes from one seed and no total is 0."""
+    if len({count / total for count, total in zip(counts, totals, strict=True)}) == 1:
+        # Resampling equal rates would give a width of zero, as if the rate were certain.
+        exact = stats.binomtest(sum(counts), sum(totals)).proportion_ci()
+        return Interval(low=exact.low, high=exact.high, method="exact")
+    resampled = stats.bootstrap(
+        (counts, totals),
+        lambda count, total, axis: count.sum(axis) / total.sum(axis),
+        paired=True,
+        method="percentile",
+        n_resamples=RESAMPLES,
+        batch=RESAMPLES_AT_ONCE,
+        rng=np.random.default_rng(0),
+    ).confidence_interval
+    return Interval(low=resampled.low, high=resampled.high, method="bootstrap")
