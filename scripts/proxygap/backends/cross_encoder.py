@@ -1,0 +1,86 @@
+"""Run a three-way classifier on pairs of texts, in batches."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from proxygap.backends.batching import batches_by_length
+from proxygap.backends.checkpoints import Checkpoint
+from proxygap.backends.loading import DEVICE, load_model, load_tokenizer, token_limit, torch
+from proxygap.backends.nli import PairScore
+from proxygap.core.errors import InputError
+from proxygap.core.progress import Progress
+
+BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
+# VitaminC models, SummaC's among them, call their labels by the second names.
+LABEL_STEMS = (("entail", "support"), ("neutral", "not enough"), ("contradict", "refute"))
+# Far more text than fills a window; it spares tokenising a whole book for each sentence.
+MAX_CHARACTERS_PER_TOKEN = 64
+
+
+@dataclass(frozen=True)
+class CrossEncoder:
+    tokenizer: Any
+    logits: Callable[[Any], torch.Tensor]
+    """From a batch to logits in the order entailment, neutral, contradiction."""
+    max_tokens: int
+
+    @torch.inference_mode()
+    def score(self, pairs: Sequence[tuple[str, str]], progress: Progress) -> list[PairScore]:
+        longest = self.max_tokens * MAX_CHARACTERS_PER_TOKEN
+        encoded = self.tokenizer(
+            [premise[:longest] for premise, _ in pairs],
+            [hypothesis[:longest] for _, hypothesis in pairs],
+            truncation="longest_first",
+            max_length=self.max_tokens,
+        )
+        scores: dict[int, PairScore] = {}
+        lengths = [len(ids) for ids in encoded["input_ids"]]
+        for batch in batches_by_length(lengths, BATCH_TOKENS[DEVICE.type]):
+            inputs = self.tokenizer.pad(
+                {name: [rows[index] for index in batch] for name, rows in encoded.items()},
+                return_tensors="pt",
+            )
+            probabilities = self.logits(inputs.to(DEVICE)).float().softmax(-1).tolist()
+            for index, row in zip(batch, probabilities, strict=True):
+                read = self._characters_read(encoded.encodings[index], pairs[index])
+                scores[index] = PairScore._make([*(round(value, 6) for value in row), *read])
+            progress.advance(len(batch))
+        return [scores[index] for index in range(len(pairs))]
+
+    def _characters_read(self, encoding: Any, pair: tuple[str, str]) -> tuple[int, int]:
+        ends = [0, 0]
+        for side, (_, end) in zip(encoding.sequence_ids, encoding.offsets, strict=True):
+            if side is not None:
+                ends[side] = end
+        return ends[0], ends[1]
+
+
+def load_pair_tokenizer(checkpoint: Checkpoint) -> Any:
+    # A "[SEP]" or "</s>" in a text must not act as the separator of the pair.
+    return load_tokenizer(checkpoint, split_special_tokens=True, truncation_side="right")
+
+
+def load_classifier(checkpoint: Checkpoint, precision: str, max_tokens: int) -> CrossEncoder:
+    model = load_model("AutoModelForSequenceClassification", checkpoint, precision)
+    tokenizer = load_pair_tokenizer(checkpoint)
+    if max_tokens > (limit := token_limit(model, tokenizer)):
+        raise InputError(f"{checkpoint.name} reads at most {limit} tokens, not {max_tokens}")
+    order = _label_order(checkpoint, model.config.id2label)
+    return CrossEncoder(tokenizer, lambda inputs: model(**inputs).logits[:, order], max_tokens)
+
+
+def _label_order(checkpoint: Checkpoint, labels: dict[int, str]) -> list[int]:
+    # Checkpoints order their labels in every way, so a guess would swap the meanings.
+    order = [
+        index
+        for stems in LABEL_STEMS
+        for index, label in labels.items()
+        if label.lower().startswith(stems)
+    ]
+    if sorted(order) != [0, 1, 2] or len(labels) != len(LABEL_STEMS):
+        raise InputError(
+            f"{checkpoint.name}: its labels are {', '.join(labels.values())};"
+            " an NLI model with entailment, neutral and contradiction is needed"
+        )
+    return order

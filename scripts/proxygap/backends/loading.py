@@ -1,0 +1,54 @@
+"""Load a transformers model, whole, onto the best device."""
+
+from typing import Any
+
+from proxygap.backends.checkpoints import Checkpoint
+from proxygap.core.errors import InputError
+
+try:
+    import torch
+    import transformers
+except ModuleNotFoundError as error:
+    raise InputError("this needs the `models` extra: pip install '.[models]'") from error
+
+transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+
+# Other modules take the libraries from here, so that a missing extra gets the message above.
+__all__ = ["torch", "transformers"]
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def load_tokenizer(checkpoint: Checkpoint, **options: Any) -> Any:
+    try:
+        return transformers.AutoTokenizer.from_pretrained(checkpoint.folder, **options)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{checkpoint.name}: cannot load its tokenizer ({error})") from error
+
+
+def load_model(auto_class: str, checkpoint: Checkpoint, precision: str) -> Any:
+    try:
+        model, loaded = getattr(transformers, auto_class).from_pretrained(
+            checkpoint.folder, dtype=getattr(torch, precision), output_loading_info=True
+        )
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"{checkpoint.name}: not a model for {auto_class} ({cause})") from error
+    refuse_missing_weights(checkpoint, loaded["missing_keys"])
+    return model.to(DEVICE).eval()
+
+
+def refuse_missing_weights(checkpoint: Checkpoint, missing: list[str]) -> None:
+    # transformers fills a missing weight with random numbers, and the scores still look real.
+    if missing:
+        raise InputError(
+            f"{checkpoint.name}: {len(missing)} weights are missing, such as {min(missing)};"
+            " the checkpoint is damaged or was trained for another task"
+        )
+
+
+def token_limit(model: Any, tokenizer: Any) -> int:
+    return int(
+        min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 2**20))
+    )

@@ -1,0 +1,30 @@
+"""Linear layers whose weights oneDNN has laid out for the CPU.
+
+A decoding step multiplies each weight by a few rows only, which the default BLAS does slowly.
+These are the operators that torch's own compiler emits for frozen weights.
+"""
+
+import torch
+
+
+class PackedLinear(torch.nn.Module):
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach())
+        self._bias = linear.bias
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
+            inputs, self._packed, self._bias, "none", [], ""
+        )
+        return outputs
+
+
+def pack_linear_layers(model: torch.nn.Module) -> None:
+    """Repack a float32 model on an x86 CPU in place, and leave any other as it is."""
+    weight = next(model.parameters())
+    on_x86 = weight.is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    if not (on_x86 and weight.dtype == torch.float32 and torch.backends.mkldnn.is_available()):  # type: ignore[no-untyped-call]
+        return
+    for name in [name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear]:
+        model.set_submodule(name, PackedLinear(model.get_submodule(name)))  # type: ignore[arg-type]
