@@ -1,0 +1,1 @@
+"""The refinement branch: summarise, audit, revise, and measure what changed."""

@@ -1,0 +1,1 @@
+"""Auditors flag the sentences that an editor should revise."""

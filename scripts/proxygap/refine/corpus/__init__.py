@@ -1,0 +1,1 @@
+"""News clusters, read from the layouts in which they are published."""

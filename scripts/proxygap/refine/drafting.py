@@ -1,0 +1,36 @@
+"""The first summary of each cluster."""
+
+from collections.abc import Sequence
+
+from proxygap.backends.cache import Cache
+from proxygap.backends.generation import Generator
+from proxygap.refine.anchors import Anchors
+from proxygap.refine.corpus.cluster import Cluster
+from proxygap.refine.joining import join
+from proxygap.refine.summaries import Summary
+from proxygap.refine.writing import Assignment, length_request, write_summaries
+
+JOURNALIST = "You are a journalist. You write detailed, faithful summaries of news articles."
+
+
+def draft(
+    clusters: Sequence[Cluster],
+    anchors: Sequence[Anchors],
+    *,
+    words: int | None,
+    generator: Generator,
+    cache: Cache,
+) -> list[Summary]:
+    assignments = [
+        Assignment(cluster, depth=0, system=JOURNALIST, request=_request(found.anchors, words))
+        for cluster, found in zip(clusters, join(clusters, anchors, "anchors"), strict=True)
+    ]
+    return write_summaries(assignments, generator=generator, cache=cache, label="draft")
+
+
+def _request(anchors: Sequence[str], words: int | None) -> str:
+    mention = f"The story is about {'; '.join(anchors)}. Mention them as you tell it.\n\n"
+    return (
+        f"{mention if anchors else ''}Summarize the articles above {length_request(words)}."
+        " State only facts from the articles. Reply with the summary only."
+    )

@@ -1,0 +1,1 @@
+"""Metrics score a summary against its source, independently of the auditors."""

@@ -1,0 +1,69 @@
+"""What a metric is, and the record of its work."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from pydantic import Field
+
+from proxygap.backends.cache import Cache
+from proxygap.backends.checkpoints import model_name
+from proxygap.core.errors import RowError
+from proxygap.core.records import Record
+from proxygap.core.rows import BadRow
+from proxygap.refine.items import Item, Judged, judge_rows
+
+
+class Measurement(Record):
+    score: float
+    source_read: float = Field(ge=0, le=1)
+    summary_read: float = Field(ge=0, le=1)
+
+
+class Metric(Protocol):
+    @property
+    def signature(self) -> str: ...
+
+    @property
+    def substitute(self) -> str | None:
+        """The checkpoint's name, if it is not the one that the metric was published with."""
+
+    def measure(self, *, items: Sequence[Item], cache: Cache) -> Sequence[Measurement | RowError]:
+        """One result for each item, in order."""
+
+
+class Score(Judged):
+    metric: str
+    substitute: str | None
+    score: float | None = None
+    source_read: float | None = None
+    summary_read: float | None = None
+
+
+class DepthScore(Score):
+    depth: int
+
+
+def substitute_for(official: str, model: str) -> str | None:
+    name = model_name(model)
+    return None if name == official else Path(name).resolve().name
+
+
+def shown_name(name: str, substitute: str | None) -> str:
+    return f"{name}[{substitute}]" if substitute else name
+
+
+def score_rows(
+    rows: Sequence[Item | BadRow], *, name: str, metric: Metric, cache: Cache
+) -> list[Score]:
+    shared = {
+        "metric": shown_name(name, metric.substitute),
+        "substitute": metric.substitute,
+        "signature": metric.signature,
+    }
+    return [
+        Score.model_validate({**shared, **fields, **dict(measured or {})})
+        for fields, measured in judge_rows(
+            rows, lambda items: metric.measure(items=items, cache=cache)
+        )
+    ]

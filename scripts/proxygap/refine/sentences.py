@@ -1,0 +1,36 @@
+"""Sentences with their offsets."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from yasbd import BoundaryDetector
+
+from proxygap.core.rows import has_words
+
+# Multi-News writes five bars between documents. No sentence crosses them.
+_BETWEEN_SEPARATORS = re.compile(r"(?:\A|\|{5})(.*?)(?=\|{5}|\Z)", re.DOTALL)
+
+
+class Sentence(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def split_sentences(text: str) -> list[Sentence]:
+    sentences = []
+    for part in _BETWEEN_SEPARATORS.finditer(text):
+        start = part.start(1)
+        for end in [*(part.start(1) + at for at in _detector().detect(part[1])), part.end(1)]:
+            piece = text[start:end]
+            if has_words(piece):
+                first = end - len(piece.lstrip())
+                sentences.append(Sentence(piece.strip(), first, first + len(piece.strip())))
+            start = end
+    return sentences
+
+
+@cache
+def _detector() -> BoundaryDetector:
+    return BoundaryDetector("en")
