@@ -1,0 +1,1 @@
+"""Small Python functions, judged by tests."""
