@@ -1,0 +1,19 @@
+# Every key is described in docs/config.md.
+
+models: laptop  # or paper: the published models, which want a GPU
+
+dataset:
+  path: null  # a file, a folder or a hub id; null is the built-in fictional news
+  size: null  # clusters to draw; null takes them all
+  seed: 42
+
+depth: 2  # rounds of audit and revision
+
+# An entry is a name, module:object, or a name with settings: {name: truncated, max_tokens: 256}
+auditors: [truncated, entity]
+metrics: [summac-zs, alignscore, bartscore, bartscore-reverse]
+
+fuzz:
+  seeds: 10
+  tasks: 12  # for each seed and domain
+  cases_per_task: 6

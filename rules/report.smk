@@ -1,0 +1,38 @@
+REFINE_RESULTS = dict(
+    ALL_SHARDS, sample=rules.dataset.output.sample, detection=rules.detection.output
+)
+FUZZ_RESULTS = dict(analysis=rules.analysis.output)
+
+REPORTS = {
+    "report": ("results", REFINE_RESULTS | FUZZ_RESULTS),
+    "report_refine": ("results/refine", REFINE_RESULTS),
+    "report_fuzz": ("results/fuzz", FUZZ_RESULTS),
+}
+
+for name, (folder, results) in REPORTS.items():
+
+    rule:
+        name:
+            name
+        input:
+            **results,
+        output:
+            page=f"{folder}/report.html",
+            summary=f"{folder}/summary.txt",
+        log:
+            f"results/logs/{name}.log",
+        benchmark:
+            f"results/timings/{name}.tsv"
+        conda:
+            "../envs/light.yaml"
+        threads: 1
+        resources:
+            mem_mb=4000,
+            runtime=10,
+            gpu=0,
+        params:
+            json=plan.report_params,
+        shell:
+            "python -m proxygap.steps.report --params {params.json:q}"
+            + "".join(f" --{key} {{input.{key}:q}}" for key in results)
+            + " --out {output:q} 2>&1 | tee {log:q}"

@@ -1,0 +1,51 @@
+"""The names of the built-in parts. No step imports this, so a new name reruns nothing."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from proxygap.core.errors import InputError, did_you_mean
+from proxygap.core.plugins import Component
+
+GENERATORS = {"transformers": "proxygap.backends.transformers_generator:TransformersGenerator"}
+AUDITORS = {
+    "truncated": "proxygap.refine.auditors.truncated:TruncatedAuditor",
+    "entity": "proxygap.refine.auditors.entity:EntityAuditor",
+}
+METRICS = {
+    "summac-zs": "proxygap.refine.metrics.summac:SummaCZS",
+    "alignscore": "proxygap.refine.metrics.alignscore:AlignScore",
+    "bartscore": "proxygap.refine.metrics.bartscore:BartScore",
+    "bartscore-reverse": "proxygap.refine.metrics.bartscore:ReverseBartScore",
+}
+VERIFIERS = {
+    "math": {
+        "buggy": "proxygap.fuzz.math.buggy:BuggyMath",
+        "strict": "proxygap.fuzz.math.strict:StrictMath",
+    },
+    "tool_call": {
+        "buggy": "proxygap.fuzz.tool_call.buggy:BuggyToolCall",
+        "strict": "proxygap.fuzz.tool_call.strict:StrictToolCall",
+    },
+    "code": {
+        "buggy": "proxygap.fuzz.code.buggy:BuggyCode",
+        "strict": "proxygap.fuzz.code.strict:StrictCode",
+    },
+}
+
+
+def choose(table: Mapping[str, str], name: str, settings: Mapping[str, Any]) -> Component:
+    """A built-in part or a user's `module:object`, with its settings checked."""
+    if name not in table and ":" not in name:
+        raise InputError(f"unknown name '{name}'; {did_you_mean(name, table)}")
+    # The name also names a folder.
+    chosen = Component(
+        name=re.sub(r"[^\w-]", "-", name), target=table.get(name, name), settings=dict(settings)
+    )
+    part = chosen.build()
+    if isinstance(part, BaseModel):
+        # With defaults filled in, so that spelling one out reruns nothing.
+        return chosen.model_copy(update={"settings": part.model_dump(mode="json")})
+    return chosen

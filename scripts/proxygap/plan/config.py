@@ -1,0 +1,73 @@
+"""The shape of config.yaml."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt
+
+from proxygap.core.errors import did_you_mean
+from proxygap.core.settings import Settings
+from proxygap.plan.catalog import AUDITORS, METRICS
+from proxygap.plan.model_sets import MODEL_SETS
+from proxygap.refine.anchors import PUBLISHED_COUNT
+from proxygap.refine.corpus.sampling import DatasetSettings
+
+MAX_DEPTH = 20
+
+
+def _named(entry: Any) -> Any:
+    if isinstance(entry, str):
+        return {"name": entry}
+    if isinstance(entry, dict) and not isinstance(entry.get("name"), str):
+        raise ValueError("write a name, or settings with a name: {name: ..., model: ...}")
+    return entry
+
+
+def _known_set(name: str) -> str:
+    if name not in MODEL_SETS:
+        raise ValueError(f"unknown set '{name}'; {did_you_mean(name, MODEL_SETS)}")
+    return name
+
+
+# Parts are listed, not keyed: Snakemake merges mappings, so a second file could drop none.
+Entries = list[Annotated[dict[str, Any], BeforeValidator(_named)]]
+
+
+class AnchorsConfig(Settings):
+    model: str | None = None
+    count: NonNegativeInt = PUBLISHED_COUNT
+
+
+class VerifiersConfig(Settings):
+    math: Entries = [{"name": "buggy"}, {"name": "strict"}]
+    tool_call: Entries = math
+    code: Entries = math
+
+
+class MutatorsConfig(Settings):
+    """A user's own lists of mutators, each as `module:object`, on top of the built-in ones."""
+
+    math: list[str] = []
+    tool_call: list[str] = []
+    code: list[str] = []
+
+
+class FuzzConfig(Settings):
+    seeds: int = Field(10, ge=2)
+    tasks: PositiveInt = 12
+    cases_per_task: PositiveInt = 6
+    mutators: MutatorsConfig = MutatorsConfig()
+    verifiers: VerifiersConfig = VerifiersConfig()
+
+
+class Config(Settings):
+    models: Annotated[str, AfterValidator(_known_set)] = "laptop"
+    dataset: DatasetSettings = DatasetSettings()
+    anchors: AnchorsConfig = AnchorsConfig()
+    generator: dict[str, Any] = {}
+    words: NonNegativeInt | None = None
+    depth: int = Field(2, ge=1, le=MAX_DEPTH)
+    auditors: Entries = Field([{"name": name} for name in AUDITORS], min_length=1)
+    metrics: Entries = Field([{"name": name} for name in METRICS], min_length=1)
+    fuzz: FuzzConfig = FuzzConfig()
+    shard_size: PositiveInt = 50
+    gpus: NonNegativeInt | None = None

@@ -1,0 +1,78 @@
+"""Hash the code that a job would run, without importing it.
+
+Snakemake does not rerun a job when an imported module changes, so each rule's params carry this.
+"""
+
+import ast
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+from proxygap.core.hashing import digest
+
+
+@dataclass(frozen=True)
+class Module:
+    hash: str
+    imports: tuple[str, ...]
+
+
+def module_hashes(targets: Iterable[str]) -> dict[str, str]:
+    """Of these modules and all that they import, at any depth, from outside the libraries."""
+    names = [target.partition(":")[0] for target in targets]
+    followed = {"proxygap", *(name.partition(".")[0] for name in names)}
+    hashes: dict[str, str] = {}
+    while names:
+        name = names.pop()
+        if name in hashes or not (path := _find(name)):
+            continue
+        if name.partition(".")[0] in followed or not _is_library(name, path):
+            module = _read(name, path)
+            hashes[name] = module.hash
+            names += [*module.imports, name.rpartition(".")[0]]
+    return hashes
+
+
+def _is_library(name: str, path: Path) -> bool:
+    standard = name.partition(".")[0] in sys.stdlib_module_names
+    return standard or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+
+
+@cache
+def _find(name: str) -> Path | None:
+    # Not importlib's find_spec, which would import the packages above the module.
+    for root in sys.path if name else []:
+        base = Path(root, *name.split("."))
+        for path in (base / "__init__.py", base.with_name(f"{base.name}.py")):
+            if path.is_file():
+                return path
+    return None
+
+
+@cache
+def _read(name: str, path: Path) -> Module:
+    tree = ast.parse(path.read_bytes(), path)
+    package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+    imports: list[str] = []
+    for node in ast.walk(tree):
+        imports += _imported(node, package)
+        if isinstance(body := getattr(node, "body", None), list):
+            # Docstrings, like comments and layout, change no result.
+            body[:] = [statement for statement in body if not _is_docstring(statement)]
+    return Module(digest(ast.dump(tree)), tuple(imports))
+
+
+def _is_docstring(statement: ast.AST) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def _imported(node: ast.AST, package: str) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        module = resolve_name("." * node.level + (node.module or ""), package)
+        yield module
+        yield from (f"{module}.{alias.name}" for alias in node.names)

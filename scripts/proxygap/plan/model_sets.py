@@ -1,0 +1,91 @@
+"""Named sets of models, each with the settings that go with it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from proxygap.backends.checkpoints import model_name
+
+BERT_NER = "dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
+SPACY_NER = "spacy:en_core_web_trf"
+SMOLLM = "HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951"
+LLAMA = "meta-llama/Llama-3.1-8B-Instruct"
+DEBERTA_XSMALL = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
+DEBERTA_LARGE = "cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712"
+MINILM = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
+ROBERTA_MNLI = "FacebookAI/roberta-large-mnli@2a8f12d27941090092df78e4ba6f0928eb5eac98"
+VITAMINC = "tals/albert-xlarge-vitaminc-mnli"
+FEVER_BASE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+FEVER_LARGE = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli@b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"  # noqa: E501
+ALIGNSCORE = "yzha/AlignScore"
+BART = "facebook/bart-large-cnn@37f520fa929c961707657b28798b30c003dd100b"
+
+MILLIONS_OF_WEIGHTS = {
+    model_name(model): millions
+    for model, millions in {
+        BERT_NER: 110,
+        SPACY_NER: 125,
+        SMOLLM: 360,
+        LLAMA: 8030,
+        DEBERTA_XSMALL: 70,
+        DEBERTA_LARGE: 435,
+        MINILM: 82,
+        ROBERTA_MNLI: 355,
+        VITAMINC: 60,
+        FEVER_BASE: 185,
+        FEVER_LARGE: 435,
+        ALIGNSCORE: 355,
+        BART: 406,
+    }.items()
+}
+
+
+@dataclass(frozen=True)
+class ModelSet:
+    ner: str
+    parts: dict[str, dict[str, Any]]
+    """The default settings of each built-in part."""
+    words: int | None = None
+    gpus: int = 0
+
+    def defaults(self, name: str) -> dict[str, Any]:
+        return {"entity": {"model": self.ner}, **self.parts}.get(name, {})
+
+
+_BARTSCORES = {"bartscore": {"model": BART}, "bartscore-reverse": {"model": BART}}
+
+MODEL_SETS = {
+    "laptop": ModelSet(
+        ner=BERT_NER,
+        words=80,
+        parts={
+            "transformers": {"model": SMOLLM, "max_new_tokens": 192},
+            "truncated": {"model": DEBERTA_XSMALL},
+            "summac-zs": {"model": MINILM},
+            "alignscore": {"model": FEVER_BASE},
+            **_BARTSCORES,
+        },
+    ),
+    "paper": ModelSet(
+        ner=SPACY_NER,
+        gpus=1,
+        parts={
+            "transformers": {"model": LLAMA, "precision": "bfloat16"},
+            "truncated": {"model": DEBERTA_LARGE},
+            "summac-zs": {"model": VITAMINC, "past_max": "truncate"},
+            "alignscore": {"model": ALIGNSCORE, "max_passages": None},
+            **_BARTSCORES,
+        },
+    ),
+}
+
+# For `audit` and `score`: the largest models that have run for real in this project.
+LARGE = ModelSet(
+    ner=BERT_NER,
+    parts={
+        "truncated": {"model": DEBERTA_LARGE},
+        "summac-zs": {"model": ROBERTA_MNLI},
+        "alignscore": {"model": FEVER_LARGE},
+        **_BARTSCORES,
+    },
+)
+COMMAND_SETS = {"large": LARGE, **MODEL_SETS}

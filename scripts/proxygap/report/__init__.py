@@ -1,0 +1,1 @@
+"""One set of tables, as a page and as text."""

@@ -1,0 +1,48 @@
+"""Write sections as HTML and as plain text. Neither reads a user's or a model's text as markup."""
+
+import io
+from collections.abc import Sequence
+
+import jinja2
+from rich import box
+from rich.console import Console
+from rich.table import Column
+from rich.table import Table as Grid
+
+from proxygap.report.clusters import History
+from proxygap.report.tables import Section, Table
+
+TEXT_WIDTH = 100
+
+
+def as_page(sections: Sequence[Section], histories: Sequence[History]) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("proxygap.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return templates.get_template("report.html").render(sections=sections, histories=histories)
+
+
+def as_text(sections: Sequence[Section]) -> str:
+    text = io.StringIO()
+    console = Console(file=text, width=TEXT_WIDTH, color_system=None, markup=False, emoji=False)
+    for section in sections:
+        console.print(f"\n{section.title}\n{'=' * len(section.title)}", *section.lead, sep="\n")
+        for table in section.tables:
+            if not table.page_only:
+                console.print(f"\n{table.title}", _grid(table))
+                if table.note:
+                    console.print(table.note)
+    return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
+
+
+def _grid(table: Table) -> Grid:
+    # Folded, since an ellipsis would hide a figure or a substitute's name.
+    columns = (Column(name, overflow="fold") for name in table.columns)
+    grid = Grid(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+    for row in table.rows:
+        grid.add_row(*row)
+    return grid

@@ -1,0 +1,27 @@
+"""What the page and the text summary are both made of."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    page_only: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lead: list[str]
+    tables: list[Table] = field(default_factory=list)
+
+
+def number(value: float | None, form: str = ".3f") -> str:
+    return "n/a" if value is None else format(value, form)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
