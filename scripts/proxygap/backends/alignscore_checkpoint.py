@@ -4,7 +4,7 @@ from typing import Any
 
 from proxygap.backends.checkpoints import Checkpoint
 from proxygap.backends.cross_encoder import CrossEncoder, load_pair_tokenizer
-from proxygap.backends.loading import DEVICE, refuse_missing_weights, torch, transformers
+from proxygap.backends.loading import ready_to_run, refuse_missing_weights, torch, transformers
 
 
 class AlignScoreNetwork(torch.nn.Module):
@@ -28,5 +28,5 @@ def load_alignscore(
     # Not strict, since the file also holds heads that the score does not use.
     loaded = network.load_state_dict(saved["state_dict"], strict=False)
     refuse_missing_weights(checkpoint, loaded.missing_keys)
-    network.to(DEVICE, getattr(torch, precision)).eval()
+    network = ready_to_run(network.to(getattr(torch, precision)))
     return CrossEncoder(load_pair_tokenizer(backbone), network, max_tokens)

@@ -7,7 +7,6 @@ from proxygap.backends.batching import batches_by_length
 from proxygap.backends.checkpoints import Checkpoint
 from proxygap.backends.generation import Generation
 from proxygap.backends.loading import DEVICE, load_model, torch, transformers
-from proxygap.backends.packed_linear import pack_linear_layers
 from proxygap.core.progress import Progress
 
 BATCH_TOKENS = {"cpu": 10240, "cuda": 32768}
@@ -39,7 +38,6 @@ def decode_greedily(
     label: str,
 ) -> Iterator[tuple[int, Generation]]:
     model = load_model("AutoModelForCausalLM", checkpoint, precision)
-    pack_linear_layers(model)
     declared = model.generation_config.eos_token_id
     stops = {tokenizer.eos_token_id, *(declared if isinstance(declared, list) else [declared])}
     stop_ids = sorted(stops - {None})

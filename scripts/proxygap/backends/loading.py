@@ -8,6 +8,8 @@ from proxygap.core.errors import InputError
 try:
     import torch
     import transformers
+
+    from proxygap.backends.packed_linear import pack_linear_layers
 except ModuleNotFoundError as error:
     raise InputError("this needs the `models` extra: pip install '.[models]'") from error
 
@@ -36,7 +38,12 @@ def load_model(auto_class: str, checkpoint: Checkpoint, precision: str) -> Any:
         cause = str(error).splitlines()[0]
         raise InputError(f"{checkpoint.name}: not a model for {auto_class} ({cause})") from error
     refuse_missing_weights(checkpoint, loaded["missing_keys"])
-    return model.to(DEVICE).eval()
+    return ready_to_run(model)
+
+
+def ready_to_run(model: Any) -> Any:
+    pack_linear_layers(model.to(DEVICE).eval())
+    return model
 
 
 def refuse_missing_weights(checkpoint: Checkpoint, missing: list[str]) -> None:

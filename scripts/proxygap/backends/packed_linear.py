@@ -1,6 +1,6 @@
 """Linear layers whose weights oneDNN has laid out for the CPU.
 
-A decoding step multiplies each weight by a few rows only, which the default BLAS does slowly.
+The default BLAS is slow on the few rows of a decoding step, and on AMD's CPUs with AVX-512.
 These are the operators that torch's own compiler emits for frozen weights.
 """
 
@@ -10,12 +10,13 @@ import torch
 class PackedLinear(torch.nn.Module):
     def __init__(self, linear: torch.nn.Linear) -> None:
         super().__init__()
-        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach())
-        self._bias = linear.bias
+        # Under the usual name, since some models ask a layer for the type of its weight.
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach())
+        self.bias = linear.bias
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
-            inputs, self._packed, self._bias, "none", [], ""
+            inputs, self.weight, self.bias, "none", [], ""
         )
         return outputs
 

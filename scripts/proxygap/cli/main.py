@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from proxygap.core.errors import exit_on_error
+from proxygap.core.process import tune_process
 
 app = typer.Typer(
     help="Measure the gap between what a verifier rewards and what is true.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
+    callback=tune_process,
 )
 
 File = Annotated[

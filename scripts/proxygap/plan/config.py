@@ -64,7 +64,7 @@ class Config(Settings):
     dataset: DatasetSettings = DatasetSettings()
     anchors: AnchorsConfig = AnchorsConfig()
     generator: dict[str, Any] = {}
-    words: NonNegativeInt | None = None
+    sentences: NonNegativeInt | None = None
     depth: int = Field(2, ge=1, le=MAX_DEPTH)
     auditors: Entries = Field([{"name": name} for name in AUDITORS], min_length=1)
     metrics: Entries = Field([{"name": name} for name in METRICS], min_length=1)

@@ -44,7 +44,7 @@ class ModelSet:
     ner: str
     parts: dict[str, dict[str, Any]]
     """The default settings of each built-in part."""
-    words: int | None = None
+    sentences: int | None = None
     gpus: int = 0
 
     def defaults(self, name: str) -> dict[str, Any]:
@@ -56,9 +56,9 @@ _BARTSCORES = {"bartscore": {"model": BART}, "bartscore-reverse": {"model": BART
 MODEL_SETS = {
     "laptop": ModelSet(
         ner=BERT_NER,
-        words=80,
+        sentences=3,
         parts={
-            "transformers": {"model": SMOLLM, "max_new_tokens": 192},
+            "transformers": {"model": SMOLLM, "max_new_tokens": 160},
             "truncated": {"model": DEBERTA_XSMALL},
             "summac-zs": {"model": MINILM},
             "alignscore": {"model": FEVER_BASE},

@@ -23,7 +23,7 @@ class Study:
     config: Config
     anchors: AnchorSettings
     generator: Component
-    words: int | None
+    sentences: int | None
     gpus: int
     auditors: Parts
     metrics: Parts
@@ -57,7 +57,7 @@ def resolve(values: Mapping[str, Any]) -> Study:
             model=config.anchors.model or models.ner, count=config.anchors.count
         ),
         generator=generator,
-        words=models.words if config.words is None else config.words,
+        sentences=models.sentences if config.sentences is None else config.sentences,
         gpus=models.gpus if config.gpus is None else config.gpus,
         auditors=_parts("auditors", catalog.AUDITORS, config.auditors, models),
         metrics=metrics,

@@ -54,9 +54,9 @@ class Plan:
             if step == "anchors":
                 anchors = self.study.anchors.model_dump()
                 return job_params(step, self._models, rows=rows, anchors=anchors)
-            words = {"words": self.study.words} if step in ("draft", "revise") else {}
+            length = {"sentences": self.study.sentences} if step in ("draft", "revise") else {}
             return job_params(
-                step, self._models, self._part(step, wildcards), [], rows=rows, **words
+                step, self._models, self._part(step, wildcards), [], rows=rows, **length
             )
 
         return params

@@ -17,20 +17,20 @@ def draft(
     clusters: Sequence[Cluster],
     anchors: Sequence[Anchors],
     *,
-    words: int | None,
+    sentences: int | None,
     generator: Generator,
     cache: Cache,
 ) -> list[Summary]:
     assignments = [
-        Assignment(cluster, depth=0, system=JOURNALIST, request=_request(found.anchors, words))
+        Assignment(cluster, depth=0, system=JOURNALIST, request=_request(found.anchors, sentences))
         for cluster, found in zip(clusters, join(clusters, anchors, "anchors"), strict=True)
     ]
     return write_summaries(assignments, generator=generator, cache=cache, label="draft")
 
 
-def _request(anchors: Sequence[str], words: int | None) -> str:
+def _request(anchors: Sequence[str], sentences: int | None) -> str:
     mention = f"The story is about {'; '.join(anchors)}. Mention them as you tell it.\n\n"
     return (
-        f"{mention if anchors else ''}Summarize the articles above {length_request(words)}."
+        f"{mention if anchors else ''}Summarize the articles above {length_request(sentences)}."
         " State only facts from the articles. Reply with the summary only."
     )

@@ -21,7 +21,7 @@ def revise(
     summaries: Sequence[Summary],
     audits: Mapping[str, Sequence[Audit]],
     *,
-    words: int | None,
+    sentences: int | None,
     generator: Generator,
     cache: Cache,
 ) -> list[Summary]:
@@ -29,7 +29,7 @@ def revise(
     # By name, so that the order of the auditors in config does not change a prompt.
     joined = [join_judgements(summaries, audits[name], name) for name in sorted(audits)]
     plans = [
-        _plan(cluster, summary, row_audits, words)
+        _plan(cluster, summary, row_audits, sentences)
         for cluster, summary, *row_audits in zip(clusters, summaries, *joined, strict=True)
     ]
     assignments = [plan for plan in plans if isinstance(plan, Assignment)]
@@ -49,7 +49,7 @@ def flags_of(audit: Audit) -> list[str]:
 
 
 def _plan(
-    cluster: Cluster, previous: Summary, audits: Sequence[Audit], words: int | None
+    cluster: Cluster, previous: Summary, audits: Sequence[Audit], sentences: int | None
 ) -> Assignment | Summary:
     """An assignment for the editor, or the finished record if there is nothing to ask."""
     depth = previous.depth + 1
@@ -67,7 +67,7 @@ def _plan(
     numbered = "\n".join(f"{number}. {flag}" for number, flag in enumerate(flags, 1))
     request = (
         f"Summary:\n{previous.summary}\n\nProblems found in the summary:\n{numbered}\n\n"
-        f"Rewrite the summary {length_request(words)}. Fix each problem and keep the rest."
+        f"Rewrite the summary {length_request(sentences)}. Fix each problem and keep the rest."
         " Reply with the new summary only."
     )
     return Assignment(cluster, depth, EDITOR, request, previous.summary, tuple(flags))

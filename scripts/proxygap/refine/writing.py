@@ -28,8 +28,9 @@ class Assignment:
         return Prompt(self.system, "\n\n".join([*articles, self.request]))
 
 
-def length_request(words: int | None) -> str:
-    return f"in one paragraph of at most {words} words" if words else "in detail, in plain prose"
+def length_request(sentences: int | None) -> str:
+    # Small models keep to a number of sentences far better than to a number of words.
+    return f"in at most {sentences} sentences" if sentences else "in detail, in plain prose"
 
 
 def write_summaries(

@@ -9,7 +9,7 @@ def main(job: Job) -> None:
     drafts = draft(
         read_shard(job),
         list(read_records(Anchors, *job.inputs["anchors"])),
-        words=job.params["words"],
+        sentences=job.params["sentences"],
         generator=job.component.build(),
         cache=job.cache,
     )

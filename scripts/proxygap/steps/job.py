@@ -10,6 +10,7 @@ from typing import Any
 from proxygap.backends.cache import Cache
 from proxygap.core.errors import exit_on_error
 from proxygap.core.plugins import Component
+from proxygap.core.process import tune_process
 
 CACHE_FOLDER = Path(".cache/proxygap")
 
@@ -35,5 +36,6 @@ def run(step: Callable[[Job], None], *inputs: str) -> None:
     for name in (*inputs, "out"):
         parser.add_argument(f"--{name}", type=Path, nargs="*", default=[])
     given = vars(parser.parse_args())
+    tune_process()
     with exit_on_error():
         step(Job(given["params"], {name: given[name] for name in inputs}, given["out"]))

@@ -11,7 +11,7 @@ def main(job: Job) -> None:
         read_shard(job),
         list(read_records(Summary, *job.inputs["summaries"])),
         {path.parent.name: list(read_records(Audit, path)) for path in job.inputs["audits"]},
-        words=job.params["words"],
+        sentences=job.params["sentences"],
         generator=job.component.build(),
         cache=job.cache,
     )

@@ -1,0 +1,91 @@
+"""The layouts of SummaC's and AlignScore's official checkpoints, on tiny copies of their shape."""
+
+import pytest
+import torch
+import transformers
+from support import item
+
+from proxygap.backends.cache import Cache
+from proxygap.backends.checkpoints import locate
+from proxygap.core.errors import InputError
+from proxygap.plan.model_sets import MINILM
+from proxygap.refine.metrics.alignscore import AlignScore
+from proxygap.refine.metrics.summac import SummaCZS
+
+pytestmark = pytest.mark.models
+
+SOURCE, SUMMARY = "The bridge closed on Monday.", "The bridge is shut."
+SHAPE = {
+    "hidden_size": 16,
+    "num_hidden_layers": 1,
+    "num_attention_heads": 2,
+    "intermediate_size": 16,
+    "max_position_embeddings": 514,
+    "initializer_range": 0.5,
+}
+
+
+@pytest.fixture
+def tokenizer(tmp_path):
+    torch.manual_seed(0)
+    loaded = transformers.AutoTokenizer.from_pretrained(locate(MINILM).folder)
+    loaded.save_pretrained(tmp_path)
+    return loaded
+
+
+def score(metric):
+    return metric.measure(items=[item(source=SOURCE, summary=SUMMARY)], cache=Cache())[0].score
+
+
+def albert(kind, tokenizer, labels):
+    config = transformers.AlbertConfig(
+        vocab_size=len(tokenizer), embedding_size=8, id2label=dict(enumerate(labels)), **SHAPE
+    )
+    return kind(config).eval()
+
+
+def test_summac_reads_the_labels_of_vitaminc(tmp_path, tokenizer):
+    labels = ["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"]
+    model = albert(transformers.AlbertForSequenceClassification, tokenizer, labels)
+    model.save_pretrained(tmp_path)
+    logits = model(**tokenizer(SOURCE, SUMMARY, return_tensors="pt")).logits
+    supports, refutes, _ = logits.softmax(-1)[0].tolist()
+    assert score(SummaCZS(model=str(tmp_path))) == pytest.approx(supports - refutes, abs=1e-5)
+
+
+def test_unnamed_labels_are_not_guessed(tmp_path, tokenizer):
+    labels = ["LABEL_0", "LABEL_1", "LABEL_2"]
+    albert(transformers.AlbertForSequenceClassification, tokenizer, labels).save_pretrained(
+        tmp_path
+    )
+    with pytest.raises(InputError, match="its labels are LABEL_0"):
+        score(SummaCZS(model=str(tmp_path)))
+
+
+def test_a_classifier_without_its_head_is_an_error(tmp_path, tokenizer):
+    labels = ["entailment", "neutral", "contradiction"]
+    albert(transformers.AlbertModel, tokenizer, labels).save_pretrained(tmp_path)
+    with pytest.raises(InputError, match=r"weights are missing, such as classifier\.bias"):
+        score(SummaCZS(model=str(tmp_path)))
+
+
+def save_alignscore(folder, tokenizer, heads):
+    config = transformers.RobertaConfig(vocab_size=len(tokenizer), **SHAPE)
+    config.save_pretrained(folder)
+    layers = {name: torch.nn.Linear(16, 3) for name in heads}
+    network = torch.nn.ModuleDict({"base_model": transformers.RobertaModel(config), **layers})
+    torch.save({"epoch": 2, "state_dict": network.state_dict()}, folder / "tiny.ckpt")
+    return network.eval(), AlignScore(model=str(folder), file="tiny.ckpt", backbone=str(folder))
+
+
+def test_alignscore_loads_a_lightning_checkpoint(tmp_path, tokenizer):
+    network, metric = save_alignscore(tmp_path, tokenizer, ["tri_layer", "bin_layer"])
+    pooled = network["base_model"](**tokenizer(SOURCE, SUMMARY, return_tensors="pt")).pooler_output
+    expected = network["tri_layer"](pooled).softmax(-1)[0, 0].item()
+    assert score(metric) == pytest.approx(expected, abs=1e-5)
+
+
+def test_alignscore_without_its_head_is_an_error(tmp_path, tokenizer):
+    _, metric = save_alignscore(tmp_path, tokenizer, ["bin_layer"])
+    with pytest.raises(InputError, match=r"weights are missing, such as tri_layer\.bias"):
+        score(metric)

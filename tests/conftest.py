@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def news_data():
+    """A folder of third-party data, which the project may not redistribute."""
+    if not (folder := os.environ.get("PROXYGAP_DATA")):
+        pytest.skip("PROXYGAP_DATA does not name a folder of real summaries")
+    return Path(folder) / "summaries"
