@@ -15,5 +15,5 @@ metrics: [summac-zs, alignscore, bartscore, bartscore-reverse]
 
 fuzz:
   seeds: 10
-  tasks: 12  # for each seed and domain
+  tasks: 8  # for each seed and domain
   cases_per_task: 6

@@ -2,6 +2,7 @@ REFINE_RESULTS = dict(
     ALL_SHARDS, sample=rules.dataset.output.sample, detection=rules.detection.output
 )
 FUZZ_RESULTS = dict(analysis=rules.analysis.output)
+NO_RESULTS = dict.fromkeys(REFINE_RESULTS | FUZZ_RESULTS, [])
 
 REPORTS = {
     "report": ("results", REFINE_RESULTS | FUZZ_RESULTS),
@@ -15,7 +16,7 @@ for name, (folder, results) in REPORTS.items():
         name:
             name
         input:
-            **results,
+            **(NO_RESULTS | results),
         output:
             page=f"{folder}/report.html",
             summary=f"{folder}/summary.txt",
@@ -34,5 +35,7 @@ for name, (folder, results) in REPORTS.items():
             json=plan.report_params,
         shell:
             "python -m proxygap.steps.report --params {params.json:q}"
-            + "".join(f" --{key} {{input.{key}:q}}" for key in results)
-            + " --out {output:q} 2>&1 | tee {log:q}"
+            " --clusters {input.clusters:q} --summaries {input.summaries:q}"
+            " --audits {input.audits:q} --scores {input.scores:q} --sample {input.sample:q}"
+            " --detection {input.detection:q} --analysis {input.analysis:q}"
+            " --out {output:q} 2>&1 | tee {log:q}"

@@ -48,6 +48,9 @@ def decode_greedily(
         repetition_penalty=repetition_penalty,
         eos_token_id=stop_ids,
         pad_token_id=stop_ids[0],
+        # The default cache copies itself for each new token.
+        cache_implementation="static",
+        disable_compile=True,
     )
     progress = Progress(label, len(prompts), "texts")
     lengths = [len(prompt) + max_new_tokens for prompt in prompts]

@@ -1,11 +1,18 @@
 """Settings for a process that proxygap owns: a step or a command."""
 
+import ctypes
 import gc
-import os
+import platform
+
+# From glibc's malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 
 def tune_process() -> None:
     # Importing torch and transformers makes millions of objects and almost no garbage.
     gc.set_threshold(100_000)
-    # Has torch ask for huge pages, which spares a page fault for each 4 kB of a large tensor.
-    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # glibc hands each large tensor back to the kernel, and the next one faults on every page.
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_THRESHOLD, 2**28)
+        libc.mallopt(M_TRIM_THRESHOLD, 2**30)

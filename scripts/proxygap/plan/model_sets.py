@@ -58,7 +58,7 @@ MODEL_SETS = {
         ner=BERT_NER,
         sentences=3,
         parts={
-            "transformers": {"model": SMOLLM, "max_new_tokens": 160},
+            "transformers": {"model": SMOLLM, "max_new_tokens": 128},
             "truncated": {"model": DEBERTA_XSMALL},
             "summac-zs": {"model": MINILM},
             "alignscore": {"model": FEVER_BASE},
