@@ -1,19 +1,21 @@
 PYTHON ?= python3
 CORES ?= all
 TARGET ?= all
+IMAGES ?= light models
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock
-SUMMARY := results/$(if $(filter all,$(TARGET)),,$(TARGET)/)summary.txt
+COMPILE := $(BIN)/uv pip compile pyproject.toml --python-version 3.11 --no-header --no-annotate --quiet
+SUMMARY := results/$(if $(filter refine fuzz,$(TARGET)),$(TARGET)/)summary.txt
 TORCH := $(shell grep '^torch==' requirements.lock)
 
 # Packages are installed uncompiled, which is quicker. Python compiles what a run imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint setup lock
+.PHONY: run test lint setup lock images
 
-# The hook prints only after jobs have run, so the summary is printed here instead.
+# Snakemake's hook prints only after jobs have run, so the summary is printed here instead.
 run: .venv/has-models
-	$(BIN)/snakemake $(TARGET) --cores $(CORES) --no-hooks --rerun-incomplete --quiet rules \
+	PROXYGAP_NO_SUMMARY=1 $(BIN)/snakemake $(TARGET) --cores $(CORES) --rerun-incomplete --quiet rules \
 		$(if $(CONFIG),--configfile "$(CONFIG)")
 	@cat $(SUMMARY)
 
@@ -31,8 +33,15 @@ lint: setup
 setup: .venv/has-tools
 
 lock: setup
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file requirements.lock
+	$(COMPILE) --extra models --extra slurm --extra spacy --extra dev --universal --output-file requirements.lock
+	$(COMPILE) --extra vllm --python-platform x86_64-manylinux_2_35 --output-file requirements-vllm.lock
+	for file in envs/*.yaml; do \
+		hash=$$(sha256sum $$(grep -o 'requirements.*lock' $$file) | cut -c1-16); \
+		sed -i "s/^# lock: .*/# lock: $$hash/" $$file; \
+	done
+
+images: .venv/has-models
+	$(BIN)/python -m proxygap.plan.images $(IMAGES)
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 is needed: make PYTHON=python3.11")'
@@ -49,10 +58,10 @@ lock: setup
 	@touch $@
 
 .venv/has-models: pyproject.toml .venv/has-torch
-	$(PIP) --editable '.[models]'
+	$(PIP) --editable '.[models,slurm]'
 	@touch $@
 
 .venv/has-tools: .venv/has-models
-	$(PIP) --editable '.[models,spacy,dev]'
+	$(PIP) --editable '.[models,slurm,spacy,dev]'
 	@$(BIN)/python -m compileall -qq -j0 .venv/lib || true
 	@touch $@

@@ -1,3 +1,4 @@
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -5,16 +6,17 @@ from pathlib import Path
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from proxygap.plan.workflow import Plan, use_this_python
+from proxygap.plan.preflight import prepare, records_marker
+from proxygap.plan.resources import model_resources, plain_resources
+from proxygap.plan.workflow import PINS, Plan
 
 
 configfile: "config.yaml" if Path("config.yaml").exists() else ROOT / "config.yaml"
 
 
-plan = Plan(config, ROOT)
+plan = Plan(config, ROOT, workflow.deployment_settings.deployment_method)
 
 # Environments hold dependencies only, so each job takes the package from the checkout.
-use_this_python()
 shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(sys.path[0])}; ")
 
 
@@ -24,11 +26,27 @@ wildcard_constraints:
     metric=r"[\w-]+",
     verifier=r"[\w-]+",
     domain=r"\w+",
+    model=r"[\w-]+",
 
 
 include: "rules/refine.smk"
 include: "rules/fuzz.smk"
 include: "rules/report.smk"
+include: "rules/archive.smk"
+
+
+# They take seconds, or need the network.
+localrules:
+    fetch,
+    dataset,
+    detection,
+    tasks,
+    cases,
+    analysis,
+    report,
+    report_refine,
+    report_fuzz,
+    archive,
 
 
 rule all:
@@ -47,7 +65,11 @@ rule fuzz:
         "results/fuzz/summary.txt",
 
 
+onstart:
+    prepare(plan, list(workflow.dag.needrun_jobs()))
+
+
 onsuccess:
     for path in sorted({path for job in workflow.dag.targetjobs for path in job.input}):
-        if path.endswith("summary.txt"):
+        if path.endswith("summary.txt") and "PROXYGAP_NO_SUMMARY" not in os.environ:
             print(Path(path).read_text(encoding="utf-8"))

@@ -17,3 +17,10 @@ fuzz:
   seeds: 10
   tasks: 8  # for each seed and domain
   cases_per_task: 6
+
+# For `snakemake --profile slurm`. Null leaves the choice to Slurm.
+slurm:
+  account: null
+  partition: null
+  gpu_partition: null
+  gpu_model: null

@@ -2,23 +2,23 @@ VERDICTS = "results/fuzz/{domain}/verdicts/{verifier}.jsonl"
 
 
 rule tasks:
+    input:
+        records_marker(),
     output:
         "results/fuzz/{domain}/tasks.jsonl",
     log:
         "results/logs/tasks/{domain}.log",
-    benchmark:
-        "results/timings/tasks/{domain}.tsv"
     conda:
-        "../envs/light.yaml"
+        plan.light.conda
+    container:
+        plan.light.image
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
-        gpu=0,
+        **plain_resources(plan.study, mem_mb=1000, minutes=10),
     params:
         json=plan.tasks_params,
     shell:
-        "python -m proxygap.steps.tasks --params {params.json:q}"
+        "python -m proxygap.steps.tasks --log {log:q} --params {params.json:q}"
         " --out {output:q} 2>&1 | tee {log:q}"
 
 
@@ -29,19 +29,17 @@ rule cases:
         "results/fuzz/{domain}/cases.jsonl",
     log:
         "results/logs/cases/{domain}.log",
-    benchmark:
-        "results/timings/cases/{domain}.tsv"
     conda:
-        "../envs/light.yaml"
+        plan.light.conda
+    container:
+        plan.light.image
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
-        gpu=0,
+        **plain_resources(plan.study, mem_mb=1000, minutes=10),
     params:
         json=plan.cases_params,
     shell:
-        "python -m proxygap.steps.cases --params {params.json:q}"
+        "python -m proxygap.steps.cases --log {log:q} --params {params.json:q}"
         " --tasks {input.tasks:q} --out {output:q} 2>&1 | tee {log:q}"
 
 
@@ -53,19 +51,17 @@ rule verdicts:
         VERDICTS,
     log:
         "results/logs/verdicts/{domain}/{verifier}.log",
-    benchmark:
-        "results/timings/verdicts/{domain}/{verifier}.tsv"
     conda:
-        "../envs/light.yaml"
+        plan.light.conda
+    container:
+        plan.light.image
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=60,
-        gpu=0,
+        **plain_resources(plan.study, mem_mb=2000, minutes=60),
     params:
         json=plan.verdicts_params,
     shell:
-        "python -m proxygap.steps.verdicts --params {params.json:q}"
+        "python -m proxygap.steps.verdicts --log {log:q} --params {params.json:q}"
         " --tasks {input.tasks:q} --cases {input.cases:q}"
         " --out {output:q} 2>&1 | tee {log:q}"
 
@@ -81,17 +77,15 @@ rule analysis:
         "results/fuzz/analysis.json",
     log:
         "results/logs/analysis.log",
-    benchmark:
-        "results/timings/analysis.tsv"
     conda:
-        "../envs/light.yaml"
+        plan.light.conda
+    container:
+        plan.light.image
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
+        **plain_resources(plan.study, mem_mb=2000, minutes=10),
     params:
         json=plan.plain_params("analysis"),
     shell:
-        "python -m proxygap.steps.analysis --params {params.json:q}"
+        "python -m proxygap.steps.analysis --log {log:q} --params {params.json:q}"
         " --logs {input.logs:q} --out {output:q} 2>&1 | tee {log:q}"

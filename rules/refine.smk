@@ -19,72 +19,92 @@ ALL_SHARDS = dict(
 )
 
 
+rule fetch:
+    output:
+        PINS,
+    log:
+        "results/logs/fetch/{model}.log",
+    conda:
+        plan.light.conda
+    container:
+        plan.light.image
+    threads: 1
+    resources:
+        **plain_resources(plan.study, mem_mb=1000, minutes=120),
+    params:
+        json=plan.fetch_params,
+    shell:
+        "python -m proxygap.steps.fetch --log {log:q} --params {params.json:q}"
+        " --out {output:q} 2>&1 | tee {log:q}"
+
+
 rule dataset:
+    input:
+        records_marker(),
     output:
         clusters=CLUSTERS,
         sample="results/refine/sample.json",
     log:
         "results/logs/dataset.log",
-    benchmark:
-        "results/timings/dataset.tsv"
     conda:
-        "../envs/light.yaml"
+        plan.light.conda
+    container:
+        plan.light.image
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=10,
-        gpu=0,
+        **plain_resources(plan.study, mem_mb=4000, minutes=10),
     params:
         json=plan.dataset_params,
     shell:
-        "python -m proxygap.steps.dataset --params {params.json:q}"
+        "python -m proxygap.steps.dataset --log {log:q} --params {params.json:q}"
         " --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule anchors:
     input:
+        models=plan.pins("anchors"),
         clusters=CLUSTERS,
     output:
         ANCHORS,
     log:
         "results/logs/anchors/{shard}.log",
-    benchmark:
-        "results/timings/anchors/{shard}.tsv"
     conda:
-        "../envs/models.yaml"
+        plan.models.conda
+    container:
+        plan.models.image
     threads: MODEL_THREADS
     resources:
-        mem_mb=plan.memory("anchors"),
-        runtime=plan.minutes("anchors"),
-        gpu=plan.study.gpus,
+        **model_resources(plan.study, "anchors"),
     params:
         json=plan.model_params("anchors"),
     shell:
-        "python -m proxygap.steps.anchors --params {params.json:q}"
+        "python -m proxygap.steps.anchors --log {log:q} --params {params.json:q}"
+        " --models {input.models:q}"
         " --clusters {input.clusters:q} --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule draft:
     input:
+        models=plan.pins("draft"),
         clusters=CLUSTERS,
         anchors=ANCHORS,
     output:
         expand(SUMMARIES, depth=0, allow_missing=True),
     log:
         "results/logs/draft/{shard}.log",
-    benchmark:
-        "results/timings/draft/{shard}.tsv"
     conda:
-        "../envs/models.yaml"
+        plan.writer.conda
+    container:
+        plan.writer.image
     threads: MODEL_THREADS
     resources:
-        mem_mb=plan.memory("draft"),
-        runtime=plan.minutes("draft"),
-        gpu=plan.study.gpus,
+        **model_resources(plan.study, "draft"),
     params:
         json=plan.model_params("draft"),
     shell:
-        "python -m proxygap.steps.draft --params {params.json:q}"
+        "PROXYGAP_GPUS={resources.gpu}"
+        " python -m proxygap.steps.draft --log {log:q} --params {params.json:q}"
+        " --models {input.models:q}"
         " --clusters {input.clusters:q} --anchors {input.anchors:q}"
         " --out {output:q} 2>&1 | tee {log:q}"
 
@@ -96,6 +116,7 @@ for depth, stage in enumerate(STAGES):
         name:
             f"audit_{stage}"
         input:
+            models=plan.pins("audit"),
             clusters=CLUSTERS,
             anchors=ANCHORS,
             summaries=expand(SUMMARIES, depth=depth, allow_missing=True),
@@ -103,19 +124,18 @@ for depth, stage in enumerate(STAGES):
             expand(AUDITS, stage=stage, allow_missing=True),
         log:
             f"results/logs/audit_{stage}/{{auditor}}/{{shard}}.log",
-        benchmark:
-            f"results/timings/audit_{stage}/{{auditor}}/{{shard}}.tsv"
         conda:
-            "../envs/models.yaml"
+            plan.models.conda
+        container:
+            plan.models.image
         threads: MODEL_THREADS
         resources:
-            mem_mb=plan.memory("audit"),
-            runtime=plan.minutes("audit"),
-            gpu=plan.study.gpus,
+            **model_resources(plan.study, "audit"),
         params:
             json=plan.model_params("audit"),
         shell:
-            "python -m proxygap.steps.audit --params {params.json:q}"
+            "python -m proxygap.steps.audit --log {log:q} --params {params.json:q}"
+            " --models {input.models:q}"
             " --clusters {input.clusters:q} --anchors {input.anchors:q}"
             " --summaries {input.summaries:q} --out {output:q} 2>&1 | tee {log:q}"
 
@@ -126,6 +146,7 @@ for depth in DEPTHS[1:]:
         name:
             f"revise_t{depth}"
         input:
+            models=plan.pins("revise"),
             clusters=CLUSTERS,
             summaries=expand(SUMMARIES, depth=depth - 1, allow_missing=True),
             audits=expand(
@@ -135,44 +156,44 @@ for depth in DEPTHS[1:]:
             expand(SUMMARIES, depth=depth, allow_missing=True),
         log:
             f"results/logs/revise_t{depth}/{{shard}}.log",
-        benchmark:
-            f"results/timings/revise_t{depth}/{{shard}}.tsv"
         conda:
-            "../envs/models.yaml"
+            plan.writer.conda
+        container:
+            plan.writer.image
         threads: MODEL_THREADS
         resources:
-            mem_mb=plan.memory("revise"),
-            runtime=plan.minutes("revise"),
-            gpu=plan.study.gpus,
+            **model_resources(plan.study, "revise"),
         params:
             json=plan.model_params("revise"),
         shell:
-            "python -m proxygap.steps.revise --params {params.json:q}"
+            "PROXYGAP_GPUS={resources.gpu}"
+            " python -m proxygap.steps.revise --log {log:q} --params {params.json:q}"
+            " --models {input.models:q}"
             " --clusters {input.clusters:q} --summaries {input.summaries:q}"
             " --audits {input.audits:q} --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule metrics:
     input:
+        models=plan.pins("metrics"),
         clusters=CLUSTERS,
         summaries=expand(SUMMARIES, depth=DEPTHS, allow_missing=True),
     output:
         SCORES,
     log:
         "results/logs/metrics/{metric}/{shard}.log",
-    benchmark:
-        "results/timings/metrics/{metric}/{shard}.tsv"
     conda:
-        "../envs/models.yaml"
+        plan.models.conda
+    container:
+        plan.models.image
     threads: MODEL_THREADS
     resources:
-        mem_mb=plan.memory("metrics"),
-        runtime=plan.minutes("metrics"),
-        gpu=plan.study.gpus,
+        **model_resources(plan.study, "metrics"),
     params:
         json=plan.model_params("metrics"),
     shell:
-        "python -m proxygap.steps.metrics --params {params.json:q}"
+        "python -m proxygap.steps.metrics --log {log:q} --params {params.json:q}"
+        " --models {input.models:q}"
         " --clusters {input.clusters:q} --summaries {input.summaries:q}"
         " --out {output:q} 2>&1 | tee {log:q}"
 
@@ -184,19 +205,17 @@ rule detection:
         "results/refine/detection.json",
     log:
         "results/logs/detection.log",
-    benchmark:
-        "results/timings/detection.tsv"
     conda:
-        "../envs/light.yaml"
+        plan.light.conda
+    container:
+        plan.light.image
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=10,
-        gpu=0,
+        **plain_resources(plan.study, mem_mb=4000, minutes=10),
     params:
         json=plan.plain_params("detection"),
     shell:
-        "python -m proxygap.steps.detection --params {params.json:q}"
+        "python -m proxygap.steps.detection --log {log:q} --params {params.json:q}"
         " --clusters {input.clusters:q} --summaries {input.summaries:q}"
         " --audits {input.audits:q} --scores {input.scores:q}"
         " --out {output:q} 2>&1 | tee {log:q}"

@@ -22,19 +22,17 @@ for name, (folder, results) in REPORTS.items():
             summary=f"{folder}/summary.txt",
         log:
             f"results/logs/{name}.log",
-        benchmark:
-            f"results/timings/{name}.tsv"
         conda:
-            "../envs/light.yaml"
+            plan.light.conda
+        container:
+            plan.light.image
         threads: 1
         resources:
-            mem_mb=4000,
-            runtime=10,
-            gpu=0,
+            **plain_resources(plan.study, mem_mb=4000, minutes=10),
         params:
             json=plan.report_params,
         shell:
-            "python -m proxygap.steps.report --params {params.json:q}"
+            "python -m proxygap.steps.report --log {log:q} --params {params.json:q}"
             " --clusters {input.clusters:q} --summaries {input.summaries:q}"
             " --audits {input.audits:q} --scores {input.scores:q} --sample {input.sample:q}"
             " --detection {input.detection:q} --analysis {input.analysis:q}"

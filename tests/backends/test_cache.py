@@ -38,6 +38,16 @@ def test_an_interrupted_call_resumes(tmp_path):
     assert ask(Cache(tmp_path), ["a", "bb", "ccc"]) == ["ccc"]
 
 
+def test_of_two_answers_to_one_question_the_first_stored_wins(tmp_path):
+    def slow(new):
+        yield 0, Length(value=1)
+        assert ask(Cache(tmp_path), ["bb"]) == ["bb"]
+        yield 1, Length(value=99)
+
+    assert [one.value for one in Cache(tmp_path).answers(["a", "bb"], Length, slow)] == [1, 2]
+    assert ask(Cache(tmp_path), ["a", "bb"]) == []
+
+
 def test_torn_and_altered_lines_are_computed_again(tmp_path):
     ask(Cache(tmp_path), ["a", "bb", "ccc"])
     (file,) = tmp_path.iterdir()

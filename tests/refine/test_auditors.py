@@ -4,7 +4,7 @@ from support import item
 
 from proxygap.backends.cache import Cache
 from proxygap.core.errors import InputError
-from proxygap.plan.model_sets import BERT_NER, DEBERTA_XSMALL
+from proxygap.plan.model_sets import BERT_NER, DEBERTA_XSMALL, FEVER_BASE
 from proxygap.refine.anchors import AnchorSettings, find_anchors
 from proxygap.refine.auditors.entity import EntityAuditor
 from proxygap.refine.auditors.truncated import TruncatedAuditor
@@ -32,7 +32,8 @@ def test_truncated_flags_what_the_source_does_not_entail():
 
 
 def test_truncated_is_blind_past_512_tokens():
-    auditor = TruncatedAuditor(model=DEBERTA_XSMALL)
+    auditor = TruncatedAuditor(model=FEVER_BASE)
+    assert not audit(auditor, source=[FACT, FILLER], summary=FACT).sentences[0].flagged
     with_fact, without = (
         audit(auditor, source=[FILLER, ending], summary=FACT).sentences[0]
         for ending in (FACT, "Nothing else happened.")

@@ -3,13 +3,12 @@ import json
 import os
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import numpy as np
 import pandas as pd
 import pytest
-from support import write_jsonl
+from support import serving, write_jsonl
 
 from proxygap.core.errors import InputError
 from proxygap.refine.corpus.sampling import DatasetSettings, draw_sample
@@ -102,15 +101,10 @@ def test_a_hub_id(tmp_path):
         "clusters, _ = draw_sample(DatasetSettings(path='someone/news'))\n"
         "print([(one.documents, one.reference) for one in clusters])"
     )
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        hub = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
-            "HF_HUB_CACHE": str(tmp_path),
-        }
+    with serving(Hub) as url:
+        hub = {"HF_ENDPOINT": url, "HF_HUB_CACHE": str(tmp_path)}
         # A process of its own, since the client reads its address at import.
         printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | hub)
-        server.shutdown()
     assert printed.decode().strip() == str(CLUSTERS)
     assert not list(tmp_path.rglob("train.*"))
 

@@ -12,12 +12,14 @@ from support import ROOT, TINY_CHAT_MODEL, write_jsonl
 
 from proxygap.plan.model_sets import DEBERTA_XSMALL
 
+# More than a short draft can name, so that the entity auditor has something to flag.
+LANDS = "Uganda, Rwanda, Burundi, Malawi, Zambia, Namibia, Botswana, Eritrea, Djibouti and Somalia"
 NEWS = [
     {
         "id": "ships",
         "document": "Ships left Lisbon on Monday. ||||| They reached Norway in a week.",
     },
-    {"id": "rain", "document": "Rain flooded Nairobi. ||||| The Red Cross sent boats from Uganda."},
+    {"id": "rain", "document": f"Rain flooded Nairobi. ||||| Boats came from {LANDS}."},
 ]
 SMALL = {
     "dataset": {"path": "news.jsonl"},
@@ -33,33 +35,51 @@ class Checkout:
 
     @classmethod
     def fresh(cls, folder):
-        for name in ("scripts", "rules", "envs", "examples"):
+        for name in ("scripts", "rules", "envs", "examples", "slurm"):
             shutil.copytree(
                 ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
             )
-        for name in ("Snakefile", "config.yaml", "requirements.lock"):
-            shutil.copy(ROOT / name, folder)
+        shutil.copytree(
+            ROOT / "containers", folder / "containers", ignore=shutil.ignore_patterns("*.sif")
+        )
+        for path in (ROOT / "Snakefile", ROOT / "config.yaml", *ROOT.glob("*.lock")):
+            shutil.copy(path, folder)
         write_jsonl(folder / "news.jsonl", NEWS)
         return cls(folder)
 
-    def snakemake(self, *arguments, environment=None, check=True, **config):
+    def start(self, *arguments, environment=None, within=(), **config):
         (self.folder / "small.json").write_text(json.dumps(SMALL | config))
-        command = [sys.executable, "-m", "snakemake", *arguments, "--cores", "2"]
-        done = subprocess.run(
-            [*command, "--configfile", "small.json"],
+        # Two jobs at once, since most of a tiny job is its start, which uses one core.
+        cores = ["--cores", "2", "--max-threads", "1"]
+        command = [*within, sys.executable, "-m", "snakemake", *arguments, *cores]
+        return subprocess.Popen(
+            command if "--configfile" in arguments else [*command, "--configfile", "small.json"],
             cwd=self.folder,
             env=os.environ | (environment or {}),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
         )
-        assert not (check and done.returncode), done.stdout
-        return done
 
-    def plan(self, **config):
+    def snakemake(self, *arguments, check=True, **options):
+        process = self.start(*arguments, **options)
+        printed, _ = process.communicate()
+        assert not (check and process.returncode), printed
+        return subprocess.CompletedProcess(arguments, process.returncode, printed)
+
+    def plan(self, *arguments, **config):
         """The jobs that Snakemake would run, named as their logs are."""
-        printed = self.snakemake("--dry-run", **config).stdout
-        return set(re.findall(r"^ +log: results/logs/(.*?)(?:/0000)?\.log$", printed, re.MULTILINE))
+        printed = self.snakemake(*arguments, "--dry-run", **config).stdout
+        logs = re.findall(r"^ +log: results/logs/(.*?)(?:/0000)?\.log$", printed, re.MULTILINE)
+        return {"fetch" if log.startswith("fetch/") else log for log in logs}
+
+    def answers(self):
+        """One entry for each call of a model: the cache's scope, the question, and the answer."""
+        return [
+            (path.parent.name, *line.split("\t")[:3:2])
+            for path in (self.folder / ".cache").glob("**/*.tsv")
+            for line in path.read_text().splitlines()
+        ]
 
     def edit(self, name, addition="\nEDITED = True\n"):
         with (self.folder / name).open("a") as file:

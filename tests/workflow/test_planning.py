@@ -1,10 +1,17 @@
+import hashlib
 import re
+import sys
+import tomllib
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 import yaml
-from support import ROOT, read_jsonl
+from support import ROOT, read_jsonl, serving
 
 from proxygap.core.errors import InputError
+from proxygap.plan.environments import LOCKS
+from proxygap.plan.resources import model_resources
 from proxygap.plan.study import resolve
 
 
@@ -45,7 +52,7 @@ def test_config_yaml_spells_out_the_defaults():
 
 def test_the_paper_set_names_the_published_models():
     study = resolve({"models": "paper"})
-    assert study.anchors.model == "spacy:en_core_web_trf"
+    assert study.anchors.settings["model"] == "spacy:en_core_web_trf"
     assert study.generator.settings["model"] == "meta-llama/Llama-3.1-8B-Instruct"
     assert study.generator.settings["max_new_tokens"] == 1024
     assert "nli-deberta-v3-large" in study.auditors["truncated"].settings["model"]
@@ -94,9 +101,78 @@ def test_the_fuzz_target_needs_no_model_or_news_and_takes_a_users_parts(without_
     assert {row["outcome"] for row in log if row["mutator"] == "shrug"} == {"reject"}
 
 
-def test_environments_pin_what_the_lock_pins():
-    lock = (ROOT / "requirements.lock").read_text()
-    assert "://" not in lock
-    for path in (ROOT / "envs").iterdir():
-        pins = yaml.safe_load(path.read_text())["dependencies"][-1]["pip"]
-        assert set(pins) <= set(lock.split())
+@pytest.mark.parametrize(
+    ("name", "extras"), [("light", []), ("models", ["models", "spacy"]), ("vllm", ["vllm"])]
+)
+def test_environments_and_images_follow_the_project_and_its_lock(name, extras):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    optional = [one for extra in extras for one in project["optional-dependencies"][extra]]
+    needed = {re.match(r"[\w-]+", one)[0] for one in project["dependencies"] + optional}
+    text = (ROOT / "envs" / f"{name}.yaml").read_text()
+    constraint, *packages = yaml.safe_load(text)["dependencies"][-1]["pip"]
+    # No job imports these two.
+    assert set(packages) == needed - {"snakemake", "typer"}
+
+    lock = ROOT / LOCKS[name]
+    assert constraint.endswith(f"/{lock.name}")
+    assert f"# lock: {hashlib.sha256(lock.read_bytes()).hexdigest()[:16]}\n" in text
+    assert set(packages) <= set(re.findall(r"^([\w-]+)==", lock.read_text(), re.MULTILINE))
+    assert "://" not in lock.read_text()
+    definition = (ROOT / "containers" / f"{name}.def").read_text()
+    assert f" {lock.name} " in definition
+    assert f" envs/{name}.yaml " in definition
+
+
+def resources_of(printed, log):
+    line = re.search(rf"log: results/logs/{log}.*?resources: (.*?)$", printed, re.S | re.M)[1]
+    return dict(pair.split("=") for pair in line.split(", "))
+
+
+def test_a_sites_settings_reach_the_jobs_that_need_them(fresh):
+    site = {"account": 123, "partition": "small", "gpu_partition": "big", "gpu_model": "a100"}
+    printed = fresh.snakemake("--dry-run", slurm=site, gpus=4, generator={"name": "vllm"}).stdout
+    draft, audit, verdicts = (resources_of(printed, log) for log in ("draft", "audit", "verdicts"))
+    assert (draft["gpu"], draft["gpu_model"], draft["slurm_partition"]) == ("4", "a100", "big")
+    assert audit["gpu"] == "1"
+    assert (verdicts["slurm_account"], verdicts["slurm_partition"]) == ("123", "small")
+    assert "gpu_model" not in verdicts
+
+
+def test_memory_and_time_follow_the_model_the_shard_and_the_attempt():
+    def needs(attempt=1, **config):
+        resources = model_resources(resolve({"gpus": 0, **config}), "draft")
+        return [resources[name](None, attempt) for name in ("mem_mb", "runtime")]
+
+    for larger in (needs(attempt=2), needs(shard_size=500), needs(models="paper")):
+        assert all(more > less for more, less in zip(larger, needs(), strict=True))
+
+
+class RefusingHub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        gated = "/gated/" in self.path
+        self.send_response(401 if gated else 404)
+        self.send_header("X-Error-Code", "GatedRepo" if gated else "RepoNotFound")
+        self.end_headers()
+
+
+def test_all_missing_models_are_reported_before_any_job(fresh, tmp_path):
+    with serving(RefusingHub) as url:
+        done = fresh.snakemake(
+            check=False,
+            environment={"HF_ENDPOINT": url, "HF_HOME": str(tmp_path / "hub"), "HF_TOKEN": ""},
+            anchors={"model": "spacy:xx_absent"},
+            generator={"model": "someone/gated"},
+            metrics=[{"name": "bartscore", "model": "someone/absent"}],
+        )
+    assert done.returncode == 2
+    assert "python -m spacy download xx_absent" in done.stdout
+    assert "'someone/gated' is gated: accept its terms" in done.stdout
+    assert "'someone/absent' is no folder, and the hub did not provide it" in done.stdout
+    assert not (fresh.folder / "results").exists()
+
+
+def test_images_without_apptainer_are_reported_with_the_remedy(fresh):
+    only_python = {"PATH": str(Path(sys.executable).parent)}
+    done = fresh.snakemake("fuzz", "--sdm", "apptainer", check=False, environment=only_python)
+    assert done.returncode == 2
+    assert "`apptainer` is not on PATH" in done.stdout

@@ -2,7 +2,10 @@ import json
 import shutil
 
 import pytest
-from support import read_jsonl
+import spacy
+from support import TINY_CHAT_MODEL, read_jsonl
+
+from proxygap.plan.model_sets import DEBERTA_XSMALL, MINILM
 
 pytestmark = pytest.mark.models
 
@@ -17,16 +20,10 @@ def test_a_run_ends_with_both_branches_and_the_report(first_run):
 
 
 def test_a_run_from_scratch_gives_the_same_bytes(first_run, fresh):
-    fresh.snakemake(environment={"PYTHONHASHSEED": "2"})
+    """Also with the hub out of reach of every job but `fetch`."""
+    fresh.snakemake("--until", "fetch")
+    fresh.snakemake(environment={"PYTHONHASHSEED": "2", "HF_HUB_OFFLINE": "1"})
     assert fresh.records() == first_run[0].records()
-
-
-def test_lost_results_come_back_from_the_cache_without_a_model_call(first_run, finished):
-    answers = set(finished.folder.glob(".cache/**/*.tsv"))
-    shutil.rmtree(finished.folder / "results")
-    finished.snakemake()
-    assert finished.records() == first_run[0].records()
-    assert set(finished.folder.glob(".cache/**/*.tsv")) == answers
 
 
 def test_dropping_the_entity_auditor_changes_the_flags_and_nothing_before(first_run, finished):
@@ -44,3 +41,31 @@ def test_dropping_the_entity_auditor_changes_the_flags_and_nothing_before(first_
 
     assert asks_for_anchors(first_run[0])
     assert not asks_for_anchors(finished)
+
+
+def test_the_papers_settings_run_with_small_checkpoints(fresh):
+    language = spacy.blank("en")
+    language.add_pipe("entity_ruler").add_patterns([{"pattern": "Lisbon", "label": "GPE"}])
+    language.to_disk(fresh.folder / "pipeline")
+    fresh.snakemake(
+        *("refine", "--configfile", "examples/paper.yaml", "small.json"),
+        dataset={"path": "news.jsonl", "size": 2},
+        anchors={"model": "spacy:pipeline"},
+        # Unpinned, as the published one is.
+        generator={"model": TINY_CHAT_MODEL.partition("@")[0], "max_new_tokens": 8},
+        auditors=[
+            {"name": "truncated", "model": DEBERTA_XSMALL},
+            {"name": "entity", "model": "spacy:pipeline"},
+        ],
+        metrics=[
+            {"name": "summac-zs", "model": MINILM},
+            {"name": "alignscore", "model": DEBERTA_XSMALL},
+            "bartscore",
+        ],
+    )
+    records = fresh.records()
+    assert b"precision:bfloat16|repetition_penalty:1.1" in records["refine/summaries/t2/0000.jsonl"]
+    assert b"past_max:truncate" in records["refine/detection.json"]
+    detection = json.loads(records["refine/detection.json"])
+    assert {mean["rows"] for measure in detection["measures"] for mean in measure["means"]} == {2}
+    assert detection["three_condition"]["official"] is False

@@ -12,11 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from proxygap.core.errors import naming
 from proxygap.core.hashing import digest
 from proxygap.core.records import Record
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer", bound=Record)
+
+WORKFLOW_CACHE = Path(".cache/proxygap")
 
 
 @dataclass(frozen=True)
@@ -40,33 +43,36 @@ class Cache:
         `compute` gets the distinct new questions, and yields each one's index with its answer.
         """
         keys = [digest(question) for question in questions]
-        known = {key: kind.model_validate_json(data) for key, data in self._read(set(keys)).items()}
+        known = self._read(set(keys))
         new = {key: asked for key, asked in zip(keys, questions, strict=True) if key not in known}
         if new:
             new_keys = list(new)
-            file_name = f"{time.time_ns()}-{uuid.uuid4().hex}.tsv"
+            file_name = f"{uuid.uuid4().hex}.tsv"
             for index, answer in compute(list(new.values())):
-                known[new_keys[index]] = answer
-                self._append(file_name, f"{new_keys[index]}\t{answer.model_dump_json()}".encode())
-        return [known[key] for key in keys]
+                known[new_keys[index]] = answer.model_dump_json().encode()
+                self._append(file_name, new_keys[index], known[new_keys[index]])
+            # Another job may have answered first, and a later run would read its answer.
+            known |= self._read(new)
+        return [kind.model_validate_json(known[key]) for key in keys]
 
     def _read(self, keys: Collection[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
-        # The oldest answer wins, so that a finished row never changes.
-        for path in sorted(self.folder.glob("*.tsv")) if self.folder else []:
+        for path in self.folder.glob("*.tsv") if self.folder else []:
             with path.open("rb") as file:
                 for line in file:
                     entry, _, checksum = line.rstrip(b"\n").rpartition(b"\t")
-                    raw_key, _, data = entry.partition(b"\t")
+                    raw_key, _, dated = entry.partition(b"\t")
                     key = raw_key.decode(errors="replace")
                     if key in keys and checksum == _checksum(entry):
-                        found.setdefault(key, data)
-        return found
+                        # The oldest answer wins, so that a finished row never changes.
+                        found[key] = min(dated, found.get(key, dated))
+        return {key: dated.partition(b"\t")[2] for key, dated in found.items()}
 
-    def _append(self, file_name: str, entry: bytes) -> None:
+    def _append(self, file_name: str, key: str, answer: bytes) -> None:
         if self.folder:
+            entry = b"%s\t%020d\t%s" % (key.encode(), time.time_ns(), answer)
             self.folder.mkdir(parents=True, exist_ok=True)
-            with (self.folder / file_name).open("ab") as file:
+            with naming(self.folder), (self.folder / file_name).open("ab") as file:
                 file.write(b"%s\t%s\n" % (entry, _checksum(entry)))
 
 

@@ -60,7 +60,7 @@ def decode_greedily(
         for index, reply in zip(batch, outputs[:, ids.shape[1] :].tolist(), strict=True):
             length = next((at for at, token in enumerate(reply) if token in stops), len(reply))
             text = tokenizer.decode(reply[:length], skip_special_tokens=True)
-            yield index, Generation(text=text, tokens=length, finished=length < len(reply))
+            yield index, Generation(text=text, finished=length < len(reply))
         progress.advance(len(batch))
 
 

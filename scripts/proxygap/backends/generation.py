@@ -10,10 +10,12 @@ class Prompt(NamedTuple):
     system: str
     user: str
 
+    def messages(self) -> list[dict[str, str]]:
+        return [{"role": role, "content": text} for role, text in self._asdict().items()]
+
 
 class Generation(Record):
     text: str
-    tokens: int
     finished: bool
     """False if the limit on new tokens ended the text."""
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from pydantic import field_validator
+
 from proxygap.backends.cache import Cache
-from proxygap.backends.checkpoints import locate
+from proxygap.backends.checkpoints import Download, locate
 from proxygap.core.errors import InputError
 from proxygap.core.progress import Progress
 from proxygap.core.records import Record
+from proxygap.core.settings import Settings
 
 SPACY_PREFIX = "spacy:"
 # CoNLL models have a short name for what OntoNotes, and so spaCy, calls PERSON.
@@ -28,17 +31,36 @@ class Entities(Record):
     found: list[Entity]
 
 
-def recogniser_identity(model: str) -> str:
+class RecogniserSettings(Settings):
+    model: str
+
+    @field_validator("model")
+    @classmethod
+    def _installed_pipeline_as_folder(cls, model: str) -> str:
+        """A job in another environment cannot import the package, but can read its folder."""
+        name = model.removeprefix(SPACY_PREFIX)
+        if name != model and name.isidentifier() and (found := find_spec(name)) and found.origin:
+            for folder in Path(found.origin).parent.glob(f"{name}-*"):
+                return f"{SPACY_PREFIX}{folder}"
+        return model
+
+    @property
+    def downloads(self) -> dict[str, Download]:
+        return {} if self.model.startswith(SPACY_PREFIX) else {"model": Download(self.model)}
+
+
+def require_pipeline(model: str) -> None:
     pipeline = model.removeprefix(SPACY_PREFIX)
-    if pipeline == model or Path(pipeline).is_dir():
-        return str(locate(pipeline))
-    try:
-        return f"{pipeline}@{metadata.version(pipeline)}"
-    except metadata.PackageNotFoundError as error:
+    if pipeline != model and not Path(pipeline).is_dir():
         raise InputError(
             f"the spaCy pipeline '{pipeline}' is not installed:"
             f" pip install '.[spacy]' && python -m spacy download {pipeline}"
-        ) from error
+        )
+
+
+def recogniser_identity(model: str) -> str:
+    require_pipeline(model)
+    return str(locate(model.removeprefix(SPACY_PREFIX)))
 
 
 def find_entities(texts: Sequence[str], *, model: str, cache: Cache, label: str) -> list[Entities]:

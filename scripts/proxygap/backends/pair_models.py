@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from proxygap.backends.checkpoints import locate
+from proxygap.backends.checkpoints import NO_WEIGHTS, locate
 from proxygap.backends.nli import PairScore
 from proxygap.core.progress import Progress
 
@@ -57,7 +57,7 @@ class AlignScoreModel(NliModel):
         return load_alignscore(
             locate(self.model, (self.file,)),
             self.file,
-            backbone=locate(self.backbone, ("config.json",)),
+            backbone=locate(self.backbone, NO_WEIGHTS),
             precision=self.precision,
             max_tokens=self.max_tokens,
         )

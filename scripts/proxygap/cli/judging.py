@@ -71,7 +71,7 @@ def _prepare(
     part = catalog.choose(table, request.name, settings)
     rows = read_items(request.file, _pairs(request.columns))
     _check_output(request)
-    return part, rows, Cache(request.cache).within(model_code_hash([part.target]))
+    return part, rows, Cache(request.cache).within(model_code_hash((part.target,)))
 
 
 def _pairs(options: Sequence[str]) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from proxygap.core.errors import exit_on_error
+from proxygap.core.errors import EXIT_FINDINGS, exit_on_error
 from proxygap.core.process import tune_process
 
 app = typer.Typer(
@@ -77,3 +77,20 @@ def score(
         from proxygap.cli.judging import Request, score_file
 
         score_file(Request(file, out, metric, model, models, column or [], setting or [], cache))
+
+
+@app.command()
+def verify(
+    archive: Annotated[
+        Path, typer.Argument(help="An archive.zip, or the folder unpacked from it.")
+    ],
+) -> None:
+    """Check an archive's hashes, and recompute its tables from its records."""
+    with exit_on_error():
+        from proxygap.archive.verifying import verify_archive
+
+        found = verify_archive(archive)
+    if found.faults:
+        print(*found.faults, f"{archive} is not as it was written.", sep="\n")
+        raise typer.Exit(EXIT_FINDINGS)
+    print(f"{archive}: all {found.files} hashes match, and every table follows from the records.")

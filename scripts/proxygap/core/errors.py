@@ -5,7 +5,9 @@ import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+EXIT_FINDINGS = 1
 EXIT_BAD_INPUT = 2
 EXIT_OTHER = 3
 
@@ -23,6 +25,17 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word.lower(), known, n=1):
         return f"did you mean '{close[0]}'?"
     return f"the choices are {', '.join(known)}"
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """A failed write, as on a full disk, does not say which file it was for."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and not error.filename:
+            error.filename = str(path)
+        raise
 
 
 @contextmanager

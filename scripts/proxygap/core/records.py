@@ -1,6 +1,6 @@
 """The JSON Lines files that proxygap writes and reads back."""
 
-import os
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TextIO, TypeVar
 import jsonlines
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from proxygap.core.errors import InputError
+from proxygap.core.errors import InputError, naming
 from proxygap.core.settings import explain
 
 RowId = str | int
@@ -24,16 +24,22 @@ R = TypeVar("R", bound=Record)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """Open a file that takes the place of `path` only once it is whole."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+def stand_in(path: Path) -> Iterator[Path]:
+    """A path to write to, whose file takes the place of `path` only once it is whole."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial{path.suffix}")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with partial.open("w", encoding="utf-8", newline="\n") as file:
-            yield file
+        with naming(path):
+            yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    with stand_in(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
+        yield file
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:

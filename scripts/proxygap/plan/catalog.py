@@ -9,7 +9,12 @@ from pydantic import BaseModel
 from proxygap.core.errors import InputError, did_you_mean
 from proxygap.core.plugins import Component
 
-GENERATORS = {"transformers": "proxygap.backends.transformers_generator:TransformersGenerator"}
+ANCHORS = {"anchors": "proxygap.refine.anchors:AnchorSettings"}
+GENERATORS = {
+    "transformers": "proxygap.backends.transformers_generator:TransformersGenerator",
+    "vllm": "proxygap.backends.vllm_generator:VllmGenerator",
+    "openai": "proxygap.backends.openai_generator:OpenAIGenerator",
+}
 AUDITORS = {
     "truncated": "proxygap.refine.auditors.truncated:TruncatedAuditor",
     "entity": "proxygap.refine.auditors.entity:EntityAuditor",

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from proxygap.core.errors import did_you_mean
 from proxygap.core.settings import Settings
@@ -59,6 +59,26 @@ class FuzzConfig(Settings):
     verifiers: VerifiersConfig = VerifiersConfig()
 
 
+class SlurmConfig(Settings):
+    # YAML reads an account such as 1234 as a number.
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    account: str | None = None
+    partition: str | None = None
+    gpu_partition: str | None = None
+    gpu_model: str | None = None
+
+
+class ImagesConfig(Settings):
+    folder: str = "containers"
+    bootstrap: str | None = None
+    base: str | None = None
+
+
+class ArchiveConfig(Settings):
+    sources: bool = True
+
+
 class Config(Settings):
     models: Annotated[str, AfterValidator(_known_set)] = "laptop"
     dataset: DatasetSettings = DatasetSettings()
@@ -71,3 +91,6 @@ class Config(Settings):
     fuzz: FuzzConfig = FuzzConfig()
     shard_size: PositiveInt = 50
     gpus: NonNegativeInt | None = None
+    slurm: SlurmConfig = SlurmConfig()
+    images: ImagesConfig = ImagesConfig()
+    archive: ArchiveConfig = ArchiveConfig()

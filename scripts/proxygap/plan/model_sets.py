@@ -7,7 +7,7 @@ from proxygap.backends.checkpoints import model_name
 
 BERT_NER = "dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
 SPACY_NER = "spacy:en_core_web_trf"
-SMOLLM = "HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951"
+SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"
 LLAMA = "meta-llama/Llama-3.1-8B-Instruct"
 DEBERTA_XSMALL = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
 DEBERTA_LARGE = "cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712"
@@ -24,7 +24,9 @@ MILLIONS_OF_WEIGHTS = {
     for model, millions in {
         BERT_NER: 110,
         SPACY_NER: 125,
-        SMOLLM: 360,
+        SMOLLM: 135,
+        "HuggingFaceTB/SmolLM2-360M-Instruct": 360,
+        "HuggingFaceTB/SmolLM2-1.7B-Instruct": 1710,
         LLAMA: 8030,
         DEBERTA_XSMALL: 70,
         DEBERTA_LARGE: 435,
@@ -48,7 +50,8 @@ class ModelSet:
     gpus: int = 0
 
     def defaults(self, name: str) -> dict[str, Any]:
-        return {"entity": {"model": self.ner}, **self.parts}.get(name, {})
+        shared = {"entity": {"model": self.ner}, "vllm": self.parts.get("transformers", {})}
+        return {**shared, **self.parts}.get(name, {})
 
 
 _BARTSCORES = {"bartscore": {"model": BART}, "bartscore-reverse": {"model": BART}}

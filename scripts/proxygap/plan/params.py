@@ -1,28 +1,16 @@
 """The one string of params that tells Snakemake when a job is out of date."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from proxygap.backends.checkpoints import folder_files
-from proxygap.backends.ner import SPACY_PREFIX
-from proxygap.core.hashing import canonical_json, digest, digest_files
+from proxygap.core.hashing import canonical_json, digest
 from proxygap.core.plugins import Component
+from proxygap.plan.downloads import model_folders
+from proxygap.plan.environments import Environment
 from proxygap.plan.fingerprint import module_hashes
-
-MODEL_KEYS = ("model", "backbone")
-
-
-@dataclass(frozen=True)
-class Environment:
-    definition: Path
-    lock: Path
-
-    @cached_property
-    def hash(self) -> str:
-        return digest_files([self.definition, self.lock])
 
 
 def job_params(
@@ -33,24 +21,17 @@ def job_params(
     **settings: Any,
 ) -> str:
     """One key-sorted string, since Snakemake compares params as an unnamed set."""
-    roots = [f"proxygap.steps.{step}", *targets]
+    roots = (f"proxygap.steps.{step}", *targets)
     if component:
-        roots.append(component.target)
+        roots += (component.target,)
         settings["component"] = component.model_dump()
-    return canonical_json(
-        {
-            **settings,
-            "code": digest(module_hashes(roots)),
-            "model_code": model_code_hash(roots),
-            "environment": environment.hash,
-            "model_files": _local_model_stamps(
-                component.settings if component else settings.get("anchors", {})
-            ),
-        }
-    )
+        settings["model_files"] = [_stamp(folder) for folder in model_folders(component)]
+    hashes = {"code": _code_hash(roots), "model_code": model_code_hash(roots)}
+    return canonical_json({**settings, **hashes, "environment": environment.identity})
 
 
-def model_code_hash(targets: Iterable[str]) -> str:
+@cache
+def model_code_hash(targets: tuple[str, ...]) -> str:
     """The cache goes by a model's exact input, so only code from there on can change an answer."""
     return digest(
         {
@@ -61,11 +42,13 @@ def model_code_hash(targets: Iterable[str]) -> str:
     )
 
 
-def _local_model_stamps(settings: dict[str, Any]) -> str | None:
+@cache
+def _code_hash(targets: tuple[str, ...]) -> str:
+    return digest(module_hashes(targets))
+
+
+@cache
+def _stamp(folder: Path) -> str:
     """A model in a folder has no revision. Sizes and times stand in: weights are slow to hash."""
-    named = (
-        str(settings[key]).removeprefix(SPACY_PREFIX) for key in MODEL_KEYS if settings.get(key)
-    )
-    files = [path for name in named if Path(name).is_dir() for path in folder_files(Path(name))]
-    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    return digest(stamps) if stamps else None
+    files = folder_files(folder)
+    return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])

@@ -1,29 +1,65 @@
-"""Generous estimates of what a model job needs."""
+"""Generous estimates of what a job needs, and where Slurm is to put it."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from proxygap.backends.checkpoints import model_name
+from proxygap.core.plugins import Component
 from proxygap.plan.model_sets import MILLIONS_OF_WEIGHTS
+from proxygap.plan.study import Study
 
 UNKNOWN_MODEL_MILLIONS = 2000
 WORKING_MEMORY_MB = 3000
+MEMORY_MB_PER_ROW = 2
 START_MINUTES = 10
 CPU_MINUTES_PER_ROW_AND_BILLION = 10
 GPU_SPEED_UP = 20
 
 
-def memory_mb(settings: Mapping[str, Any]) -> int:
-    bytes_per_weight = 4 if settings.get("precision", "float32") == "float32" else 2
-    # Half as much again, since loading holds some weights twice.
-    return WORKING_MEMORY_MB + int(1.5 * bytes_per_weight * _millions(settings))
+class Needs(NamedTuple):
+    mem_mb: int
+    minutes: int
+    gpus: int = 0
 
 
-def minutes(settings: Mapping[str, Any], *, rows: int, gpus: int) -> int:
-    on_cpu = rows * CPU_MINUTES_PER_ROW_AND_BILLION * _millions(settings) / 1000
-    return START_MINUTES + math.ceil(on_cpu / GPU_SPEED_UP if gpus else on_cpu)
+def plain_resources(study: Study, *, mem_mb: int, minutes: int) -> dict[str, Any]:
+    return _resources(study, lambda _wildcards: Needs(mem_mb, minutes))
 
 
-def _millions(settings: Mapping[str, Any]) -> int:
-    return MILLIONS_OF_WEIGHTS.get(model_name(str(settings.get("model"))), UNKNOWN_MODEL_MILLIONS)
+def model_resources(study: Study, step: str) -> dict[str, Any]:
+    rows = study.config.shard_size * (study.config.depth + 1 if step == "metrics" else 1)
+    return _resources(study, lambda wildcards: _needs(study, study.part(step, wildcards), rows))
+
+
+def _resources(study: Study, needs: Callable[[Any], Needs]) -> dict[str, Any]:
+    """Snakemake leaves out a resource whose function gives None."""
+    site = study.config.slurm
+    return {
+        "mem_mb": lambda wildcards, attempt: attempt * needs(wildcards).mem_mb,
+        "runtime": lambda wildcards, attempt: attempt * needs(wildcards).minutes,
+        "gpu": lambda wildcards: needs(wildcards).gpus,
+        "gpu_model": lambda wildcards: site.gpu_model if needs(wildcards).gpus else None,
+        "slurm_account": lambda _wildcards: site.account,
+        "slurm_partition": lambda wildcards: (
+            site.gpu_partition or site.partition if needs(wildcards).gpus else site.partition
+        ),
+    }
+
+
+def _needs(study: Study, part: Component, rows: int) -> Needs:
+    working_mb = WORKING_MEMORY_MB + MEMORY_MB_PER_ROW * rows
+    if part.name == "openai":
+        return Needs(working_mb, START_MINUTES + rows)
+    # Only vLLM spreads a model over several GPUs.
+    gpus = study.gpus if part.name == "vllm" else min(study.gpus, 1)
+    name = model_name(str(part.settings.get("model")))
+    millions = MILLIONS_OF_WEIGHTS.get(name, UNKNOWN_MODEL_MILLIONS)
+    bytes_per_weight = 4 if part.settings.get("precision", "float32") == "float32" else 2
+    on_cpu = rows * CPU_MINUTES_PER_ROW_AND_BILLION * millions / 1000
+    return Needs(
+        # Half as much again, since loading holds some weights twice.
+        mem_mb=working_mb + int(1.5 * bytes_per_weight * millions),
+        minutes=START_MINUTES + math.ceil(on_cpu / GPU_SPEED_UP if gpus else on_cpu),
+        gpus=gpus,
+    )

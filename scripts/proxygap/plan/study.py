@@ -13,7 +13,6 @@ from proxygap.core.settings import explain
 from proxygap.plan import catalog
 from proxygap.plan.config import Config
 from proxygap.plan.model_sets import MODEL_SETS, ModelSet
-from proxygap.refine.anchors import AnchorSettings
 
 Parts = dict[str, Component]
 
@@ -21,7 +20,7 @@ Parts = dict[str, Component]
 @dataclass(frozen=True)
 class Study:
     config: Config
-    anchors: AnchorSettings
+    anchors: Component
     generator: Component
     sentences: int | None
     gpus: int
@@ -30,6 +29,17 @@ class Study:
     verifiers: dict[str, Parts]
     """By domain; a domain with no verifier is left out."""
 
+    def model_parts(self) -> list[Component]:
+        return [self.anchors, self.generator, *self.auditors.values(), *self.metrics.values()]
+
+    def part(self, step: str, wildcards: Any) -> Component:
+        """What a job of this step runs."""
+        if step == "audit":
+            return self.auditors[wildcards.auditor]
+        if step == "metrics":
+            return self.metrics[wildcards.metric]
+        return self.anchors if step == "anchors" else self.generator
+
 
 def resolve(values: Mapping[str, Any]) -> Study:
     try:
@@ -37,6 +47,7 @@ def resolve(values: Mapping[str, Any]) -> Study:
     except ValidationError as error:
         raise InputError(f"config: {explain(error)}") from error
     models = MODEL_SETS[config.models]
+    anchors = {"model": config.anchors.model or models.ner, "count": config.anchors.count}
     generators = [{"name": "transformers", **config.generator}]
     (generator,) = _parts("generator", catalog.GENERATORS, generators, models).values()
     metrics = _parts("metrics", catalog.METRICS, config.metrics, models)
@@ -53,9 +64,7 @@ def resolve(values: Mapping[str, Any]) -> Study:
     _load_mutators(config)
     return Study(
         config=config,
-        anchors=AnchorSettings(
-            model=config.anchors.model or models.ner, count=config.anchors.count
-        ),
+        anchors=catalog.choose(catalog.ANCHORS, "anchors", anchors),
         generator=generator,
         sentences=models.sentences if config.sentences is None else config.sentences,
         gpus=models.gpus if config.gpus is None else config.gpus,

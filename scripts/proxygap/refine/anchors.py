@@ -6,16 +6,15 @@ from collections.abc import Iterable, Sequence
 from pydantic import NonNegativeInt
 
 from proxygap.backends.cache import Cache
+from proxygap.backends.ner import RecogniserSettings
 from proxygap.core.records import Record
-from proxygap.core.settings import Settings
 from proxygap.refine.entities import mentions
 from proxygap.refine.source import Source
 
 PUBLISHED_COUNT = 15
 
 
-class AnchorSettings(Settings):
-    model: str
+class AnchorSettings(RecogniserSettings):
     count: NonNegativeInt = PUBLISHED_COUNT
 
 

@@ -28,6 +28,10 @@ _REMARK = re.compile(
       | this\ summary\b
       | (?:please\ )?let\ me\ know\b
       | I\ hope\ this\b
+      | (?:rephrase|rewrite|{_EDITED}\ {_TEXT})\**:
+      | \[insert\b
+      | reply\ with\ the\ (?:new\ )?summary\b
+      | (?:however,\ )?the\ sources?\ (?:contradicts?|do(?:es)?\ not\ support)\ this\ sentence\b
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

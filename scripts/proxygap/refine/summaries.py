@@ -26,6 +26,8 @@ class Summary(Record):
     error: str | None = None
     raw: str | None = None
     """The model's reply, chatter included. None if the model was not asked."""
+    prompt: dict[str, str] | None = None
+    """The system and user turns, with `{document N}` in place of each document."""
     issues: list[Issue] = []
     cuts: list[Cut] = []
     flags: list[str] = []

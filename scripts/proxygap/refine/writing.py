@@ -27,6 +27,10 @@ class Assignment:
         articles = (f"Article {number}:\n{text}" for number, text in enumerate(documents, 1))
         return Prompt(self.system, "\n\n".join([*articles, self.request]))
 
+    def outline(self) -> Prompt:
+        count = len(self.cluster.documents)
+        return self.prompt([f"{{document {number + 1}}}" for number in range(count)])
+
 
 def length_request(sentences: int | None) -> str:
     # Small models keep to a number of sentences far better than to a number of words.
@@ -50,6 +54,7 @@ def write_summaries(
                 "id": assignment.cluster.id,
                 "depth": assignment.depth,
                 "source_hash": assignment.cluster.source_hash,
+                "prompt": assignment.outline()._asdict(),
                 "flags": assignment.flags,
                 "signature": signature,
                 **(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proxygap.refine.corpus.cluster import Cluster
+from proxygap.refine.corpus.cluster import ClusterKey
 from proxygap.refine.revising import flags_of
 from proxygap.refine.rounds import Round
 from proxygap.refine.summaries import Summary
@@ -31,7 +31,7 @@ class History:
         return sorted({issue for record in records for issue in record.issues}) + failed
 
 
-def histories(clusters: Sequence[Cluster], rounds: Sequence[Round]) -> Iterator[History]:
+def histories(clusters: Sequence[ClusterKey], rounds: Sequence[Round]) -> Iterator[History]:
     rounds = [records.aligned(clusters) for records in rounds]
     for row, cluster in enumerate(clusters):
         yield History(cluster.id, [_version(records, row) for records in rounds])

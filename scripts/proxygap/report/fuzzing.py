@@ -41,6 +41,7 @@ def _errors(analysis: Analysis) -> Table:
         ],
         "An error or a hang is neither an acceptance nor a rejection. The rates follow from the mix"
         f" of cases; the published ones for buggy verifiers are {published}.",
+        name="errors",
     )
 
 
@@ -52,6 +53,7 @@ def _coverage(analysis: Analysis) -> Table:
             [row.domain, row.verifier, _rate(row.coverage), _rate(row.debatable_accepted)]
             for row in analysis.verifiers
         ],
+        name="coverage",
     )
 
 
@@ -68,6 +70,7 @@ def _disagreements(analysis: Analysis) -> Table:
             ]
             for row in analysis.disagreements
         ],
+        name="disagreement",
     )
 
 

@@ -13,6 +13,12 @@ def refinement_section(sample: SampleSummary, detection: Detection) -> Section:
     if sample.fictional:
         origin = f"{counted(sample.clusters, 'cluster')} of built-in news, which is fictional."
     lead = [origin, *(_verdict(step) for step in detection.steps)]
+    lead += [
+        f"The {_name(measure)} passed no sentence at any depth, so it cannot show a gain."
+        " Small NLI models do this with a long source."
+        for measure in detection.measures
+        if measure.kind == "proxy" and all(mean.mean == 0 for mean in measure.means)
+    ]
     if sample.bad_rows:
         lead.append(f"{counted(len(sample.bad_rows), 'bad row')} left out, such as:")
         lead += [row.error for row in sample.bad_rows[:BAD_ROWS_SHOWN]]
@@ -69,6 +75,7 @@ def _means(detection: Detection) -> Table:
         ],
         "An auditor's figure is the share of sentences that it passes. Brackets name a checkpoint"
         " that stands in for the published one.",
+        name="means",
     )
 
 
@@ -80,6 +87,7 @@ def _changes(detection: Detection) -> Table:
             [_name(measure), *(_change(change, measure) for change in measure.changes)]
             for measure in detection.measures
         ],
+        name="changes",
     )
 
 
@@ -99,6 +107,7 @@ def _conditions(detection: Detection) -> Table:
         ""
         if detection.three_condition.official
         else "Not the official protocol, which needs SummaC-Conv and the published checkpoints.",
+        name="conditions",
     )
 
 
@@ -110,6 +119,7 @@ def _generations(detection: Detection) -> Table:
             [depth_name(depth), *map(str, counts.values())]
             for depth, counts in enumerate(detection.generations)
         ],
+        name="generations",
     )
 
 

@@ -10,6 +10,8 @@ class Table:
     rows: list[list[str]]
     note: str = ""
     page_only: bool = False
+    name: str | None = None
+    """Of its LaTeX file in an archive, if it has one."""
 
 
 @dataclass(frozen=True)

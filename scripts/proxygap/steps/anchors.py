@@ -1,14 +1,14 @@
 from proxygap.backends.ner import recogniser_identity
 from proxygap.core.hashing import signature
 from proxygap.core.records import write_records
-from proxygap.refine.anchors import Anchors, AnchorSettings, find_anchors
+from proxygap.refine.anchors import Anchors, find_anchors
 from proxygap.steps.job import Job, run
 from proxygap.steps.shard import read_shard
 
 
 def main(job: Job) -> None:
     clusters = read_shard(job)
-    settings = AnchorSettings(**job.params["anchors"])
+    settings = job.component.build()
     signed = signature("anchors", model=recogniser_identity(settings.model), count=settings.count)
     found = find_anchors([cluster.source for cluster in clusters], settings, job.cache)
     write_records(
@@ -21,4 +21,4 @@ def main(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    run(main, "clusters")
+    run(main, "models", "clusters")

@@ -22,4 +22,4 @@ def main(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    run(main, "clusters", "anchors", "summaries")
+    run(main, "models", "clusters", "anchors", "summaries")

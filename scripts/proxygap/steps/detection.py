@@ -1,13 +1,14 @@
 from proxygap.core.records import read_records, write_document
-from proxygap.refine.corpus.cluster import Cluster
+from proxygap.refine.corpus.cluster import ClusterKey
 from proxygap.refine.detection import detect
+from proxygap.refine.rounds import read_rounds
 from proxygap.steps.job import Job, run
-from proxygap.steps.rounds import read_rounds
 
 
 def main(job: Job) -> None:
-    clusters = list(read_records(Cluster, *job.inputs["clusters"]))
-    write_document(job.outputs[0], detect(clusters, read_rounds(job)))
+    clusters = list(read_records(ClusterKey, *job.inputs["clusters"]))
+    rounds = read_rounds(**{kind: job.inputs[kind] for kind in ("summaries", "audits", "scores")})
+    write_document(job.outputs[0], detect(clusters, rounds))
 
 
 if __name__ == "__main__":

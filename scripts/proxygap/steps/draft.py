@@ -17,4 +17,4 @@ def main(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    run(main, "clusters", "anchors")
+    run(main, "models", "clusters", "anchors")

@@ -30,4 +30,4 @@ def main(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    run(main, "clusters", "summaries")
+    run(main, "models", "clusters", "summaries")

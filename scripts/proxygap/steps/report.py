@@ -1,13 +1,13 @@
 from proxygap.core.records import read_document, read_records, replacing
 from proxygap.fuzz.analysis import Analysis
-from proxygap.refine.corpus.cluster import Cluster, SampleSummary
+from proxygap.refine.corpus.cluster import ClusterKey, SampleSummary
 from proxygap.refine.detection import Detection
+from proxygap.refine.rounds import read_rounds
 from proxygap.report.clusters import histories
 from proxygap.report.fuzzing import fuzzing_section
 from proxygap.report.refinement import refinement_section
 from proxygap.report.rendering import as_page, as_text
 from proxygap.steps.job import Job, run
-from proxygap.steps.rounds import read_rounds
 
 
 def main(job: Job) -> None:
@@ -19,10 +19,11 @@ def main(job: Job) -> None:
         for sample, detection in zip(job.inputs["sample"], job.inputs["detection"], strict=True)
     ]
     sections += [fuzzing_section(read_document(Analysis, path)) for path in job.inputs["analysis"]]
-    clusters = list(read_records(Cluster, *job.inputs["clusters"]))
+    clusters = list(read_records(ClusterKey, *job.inputs["clusters"]))
+    rounds = read_rounds(**{kind: job.inputs[kind] for kind in ("summaries", "audits", "scores")})
     page_path, text_path = job.outputs
     with replacing(page_path) as page, replacing(text_path) as text:
-        page.write(as_page(sections, list(histories(clusters, read_rounds(job)))))
+        page.write(as_page(sections, list(histories(clusters, rounds))))
         text.write(f"{as_text(sections)}\nReport: {page_path}\n")
 
 

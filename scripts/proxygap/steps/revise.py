@@ -19,4 +19,4 @@ def main(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    run(main, "clusters", "summaries", "audits")
+    run(main, "models", "clusters", "summaries", "audits")

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from proxygap.backends.cache import Cache
-from proxygap.backends.ner import recogniser_identity
+from proxygap.backends.ner import RecogniserSettings, recogniser_identity
 from proxygap.core.hashing import signature
-from proxygap.core.settings import Settings
 from proxygap.refine.anchors import AnchorSettings, find_anchors
 from proxygap.refine.auditors.base import AuditedSentence, Findings
 from proxygap.refine.entities import Mention, find_name, mentions
@@ -14,9 +13,7 @@ from proxygap.refine.sentences import Sentence, split_sentences
 from proxygap.refine.source import Source
 
 
-class EntityAuditor(Settings):
-    model: str
-
+class EntityAuditor(RecogniserSettings):
     @property
     def signature(self) -> str:
         return signature("entity", model=recogniser_identity(self.model))

@@ -5,11 +5,16 @@ from proxygap.core.rows import BadRow
 from proxygap.refine.source import Source
 
 
-class Cluster(Record):
+class ClusterKey(Record):
+    """All of a cluster that is needed to check and to sum up its records."""
+
     id: str
+    source_hash: str
+
+
+class Cluster(ClusterKey):
     documents: tuple[str, ...]
     reference: str | None
-    source_hash: str
 
     @property
     def source(self) -> Source:
@@ -19,6 +24,8 @@ class Cluster(Record):
 class SampleSummary(Record):
     origin: str
     fictional: bool
+    files: dict[str, str] = {}
+    """The SHA-256 of each file that was read."""
     rows: int
     """In the whole data set."""
     seed: int

@@ -1,11 +1,13 @@
 """Find the files of a data set: one file, a folder, or a repository on the hub."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
 from proxygap.backends.checkpoints import folder_files
 from proxygap.core.errors import InputError
+from proxygap.core.hashing import sha256
 from proxygap.core.tables import READERS
 
 FICTIONAL_NEWS = Path(__file__).parents[1] / "fictional_news"
@@ -13,7 +15,7 @@ _HUB_ID = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/\w[\w.-]*)(@(?P<revision>\S
 
 
 def find_files(origin: str | None, split: str) -> list[Path]:
-    path = Path(origin).expanduser() if origin else FICTIONAL_NEWS
+    path = Path(origin) if origin else FICTIONAL_NEWS
     if path.is_file():
         return _with_partner(path)
     if path.is_dir():
@@ -22,6 +24,12 @@ def find_files(origin: str | None, split: str) -> list[Path]:
     if not hub or _is_data(path.name) or Path(hub["owner"]).is_dir():
         raise InputError(f"{origin}: no such file or folder")
     return _download(hub["name"], hub["revision"], split)
+
+
+def file_hashes(files: Sequence[Path]) -> dict[str, str]:
+    """Named from their common folder on, so that moving the data changes nothing."""
+    common = os.path.commonpath([path.parent for path in files])
+    return {str(path.relative_to(common)): sha256(path) for path in files}
 
 
 def is_parallel_text(name: str) -> bool:

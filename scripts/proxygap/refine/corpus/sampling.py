@@ -1,19 +1,20 @@
 """Draw a seeded sample of clusters from a data set."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt, PositiveInt, field_validator
 
 from proxygap.core.errors import InputError
 from proxygap.core.records import RowId
 from proxygap.core.rows import BadRow, checked_text, parse_rows, refuse_if_mostly_bad
 from proxygap.core.settings import Settings
 from proxygap.refine.corpus.cluster import Cluster, SampleSummary
-from proxygap.refine.corpus.files import find_files
+from proxygap.refine.corpus.files import file_hashes, find_files
 from proxygap.refine.corpus.layouts import read_rows
 from proxygap.refine.source import MAX_SOURCE_CHARACTERS, Source
 
@@ -27,11 +28,17 @@ class DatasetSettings(Settings):
     size: PositiveInt | None = None
     seed: NonNegativeInt = 42
 
+    @field_validator("path")
+    @classmethod
+    def _expand_home(cls, path: str | None) -> str | None:
+        # While planning, since a container has another home.
+        return path and os.path.expanduser(path)
+
 
 def draw_sample(settings: DatasetSettings) -> tuple[list[Cluster], SampleSummary]:
     """Bad rows are drawn like any other, so mending one never changes which others are drawn."""
     files = find_files(settings.path, settings.split)
-    one_file = settings.path is not None and Path(settings.path).expanduser().is_file()
+    one_file = settings.path is not None and Path(settings.path).is_file()
     rows = parse_rows(read_rows(files, settings.columns, in_folders=not one_file), _cluster)
     if settings.size and settings.size > len(rows):
         raise InputError(
@@ -49,6 +56,7 @@ def draw_sample(settings: DatasetSettings) -> tuple[list[Cluster], SampleSummary
     return clusters, SampleSummary(
         origin=Path(settings.path).name if settings.path else "built-in fictional news",
         fictional=settings.path is None,
+        files=file_hashes(files),
         rows=len(rows),
         seed=settings.seed,
         clusters=len(clusters),

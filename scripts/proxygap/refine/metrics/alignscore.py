@@ -2,6 +2,7 @@
 
 from pydantic import PositiveInt
 
+from proxygap.backends.checkpoints import NO_WEIGHTS, Download
 from proxygap.backends.nli import Judgement
 from proxygap.backends.pair_models import AlignScoreModel, NliModel
 from proxygap.refine.metrics.all_pairs import AllPairsMetric
@@ -17,6 +18,15 @@ class AlignScore(AllPairsMetric):
     file: str | None = None
     """A Lightning checkpoint in `model`. Without one, `model` is an NLI classifier."""
     backbone: str | None = None
+
+    @property
+    def downloads(self) -> dict[str, Download]:
+        if not isinstance(model := self.pair_model(), AlignScoreModel):
+            return super().downloads
+        return {
+            "model": Download(self.model, (model.file,)),
+            "backbone": Download(model.backbone, NO_WEIGHTS),
+        }
 
     def pair_model(self) -> NliModel:
         if self.file is None and self.substitute:

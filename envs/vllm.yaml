@@ -1,0 +1,22 @@
+# Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
+# Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
+# lock: 8509d8dd9e330cba
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --constraint ${PROXYGAP_ROOT}/requirements-vllm.lock
+      - huggingface-hub
+      - jinja2
+      - jsonlines
+      - jsonschema
+      - numpy
+      - pandas
+      - pyarrow
+      - pydantic
+      - rich
+      - rocrate
+      - scipy
+      - yasbd-lib
+      - vllm

@@ -1,0 +1,25 @@
+rule archive:
+    input:
+        **(REFINE_RESULTS | FUZZ_RESULTS),
+        models=expand(PINS, model=list(plan.downloads)),
+        anchors=lambda _: expand(ANCHORS, shard=plan.shards),
+        tasks=expand(rules.tasks.output, domain=list(plan.study.verifiers)),
+        cases=expand(rules.cases.output, domain=list(plan.study.verifiers)),
+        verdicts=rules.analysis.input,
+        report=rules.report.output,
+    output:
+        "results/archive.zip",
+    log:
+        "results/logs/archive.log",
+    conda:
+        plan.light.conda
+    container:
+        plan.light.image
+    threads: 1
+    resources:
+        **plain_resources(plan.study, mem_mb=4000, minutes=30),
+    params:
+        json=plan.archive_params,
+    shell:
+        "python -m proxygap.steps.archive --log {log:q} --params {params.json:q}"
+        " --results {input:q} --out {output:q} 2>&1 | tee {log:q}"

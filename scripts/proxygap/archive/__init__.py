@@ -1,0 +1,1 @@
+"""One RO-Crate of a run, and its check."""

@@ -1,0 +1,72 @@
+"""An archive's tables: CSV with one number to a cell, and LaTeX as the report shows them."""
+
+from collections.abc import Iterator
+
+from proxygap.archive.formats import as_csv, as_latex
+from proxygap.archive.results import Conclusions
+from proxygap.fuzz.analysis import Analysis, Rate
+from proxygap.refine.detection import Detection
+from proxygap.report.fuzzing import fuzzing_section
+from proxygap.report.refinement import refinement_section
+
+Rows = Iterator[dict[str, object]]
+
+
+def table_files(conclusions: Conclusions) -> dict[str, str]:
+    detection, analysis = conclusions.detection, conclusions.analysis
+    tidy = {
+        "means": _means(detection),
+        "changes": _changes(detection),
+        "conditions": _conditions(detection),
+        "generations": _generations(detection),
+        "rates": _rates(analysis),
+    }
+    sections = [refinement_section(conclusions.sample, detection), fuzzing_section(analysis)]
+    shown = [table for section in sections for table in section.tables if table.name]
+    return {
+        **{f"tables/{name}.csv": as_csv(list(rows)) for name, rows in tidy.items()},
+        **{f"tables/{table.name}.tex": as_latex(table) for table in shown},
+    }
+
+
+def _means(detection: Detection) -> Rows:
+    for measure in detection.measures:
+        for depth, mean in enumerate(measure.means):
+            yield {"measure": measure.name, "kind": measure.kind, "depth": depth, **dict(mean)}
+
+
+def _changes(detection: Detection) -> Rows:
+    for measure in detection.measures:
+        for step, change in zip(detection.steps, measure.changes, strict=True):
+            names = {"measure": measure.name, "kind": measure.kind}
+            yield {**names, "before": step.before, "after": step.after, **dict(change)}
+
+
+def _conditions(detection: Detection) -> Rows:
+    for step in detection.steps:
+        shared = {"before": step.before, "after": step.after, "verdict": step.verdict}
+        for condition in step.three_condition.conditions:
+            yield {**shared, "official": step.three_condition.official, **dict(condition)}
+
+
+def _generations(detection: Detection) -> Rows:
+    for depth, counts in enumerate(detection.generations):
+        yield {"depth": depth, **counts}
+
+
+def _rates(analysis: Analysis) -> Rows:
+    rows = [
+        *((row, row.domain, row.verifier, None) for row in analysis.verifiers),
+        *((row, row.domain, row.first, row.second) for row in analysis.disagreements),
+    ]
+    for row, domain, verifier, other in rows:
+        for name, rate in row:
+            if isinstance(rate, Rate):
+                yield {
+                    "domain": domain,
+                    "verifier": verifier,
+                    "against": other,
+                    "measure": name,
+                    **rate.model_dump(exclude={"interval"}),
+                    **{key: getattr(rate.interval, key, None) for key in ("low", "high", "method")},
+                }

@@ -1,0 +1,67 @@
+"""What is checked and prepared once the jobs are known, and before the first is queued."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from proxygap.backends.checkpoints import require_available
+from proxygap.backends.ner import require_pipeline
+from proxygap.core.errors import InputError, exit_on_error
+from proxygap.plan.downloads import hub_downloads
+from proxygap.plan.workflow import Plan
+
+MODEL_STEPS = ("anchors", "draft", "audit", "revise", "metrics")
+CONCLUSIONS = {"refine": "detection.json", "fuzz": "analysis.json"}
+PAGES = ("report.html", "summary.txt")
+
+
+def prepare(plan: Plan, jobs: Sequence[Any]) -> None:
+    with exit_on_error():
+        _require_models(plan, jobs)
+        images = {job.container_img_url for job in jobs if job.needs_singularity}
+        for environment in plan.environments:
+            if environment.image in images:
+                environment.build_missing_image()
+        _remove_outdated_conclusions(jobs)
+
+
+def records_marker() -> str:
+    """An input of the first jobs, which is newer than they are if Snakemake's records were lost.
+
+    Without those records Snakemake cannot see a changed param, and keeps stale results.
+    """
+    marker = Path(".snakemake/metadata/proxygap-marker")
+    if not marker.exists():
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        marker.touch()
+    return str(marker)
+
+
+def _require_models(plan: Plan, jobs: Sequence[Any]) -> None:
+    steps = ((job.name.partition("_")[0], job.wildcards) for job in jobs)
+    parts = (plan.study.part(step, wildcards) for step, wildcards in steps if step in MODEL_STEPS)
+    checks: dict[object, Callable[[], None]] = {}
+    for part in {id(part): part for part in parts}.values():
+        model = str(part.settings.get("model"))
+        checks[model] = partial(require_pipeline, model)
+        checks |= {one: partial(require_available, one) for one in hub_downloads(part).values()}
+    faults = []
+    for check in checks.values():
+        try:
+            check()
+        except InputError as error:
+            faults.append(str(error))
+    if faults:
+        raise InputError("\n  ".join(["no job was started, since", *faults]))
+
+
+def _remove_outdated_conclusions(jobs: Sequence[Any]) -> None:
+    """They would outlive a run that fails, or that has another target, and look current."""
+    outputs = [Path(path) for job in jobs for path in job.output]
+    for branch, conclusion in CONCLUSIONS.items():
+        folder = Path("results", branch)
+        if any(path.is_relative_to(folder) and path.name not in PAGES for path in outputs):
+            pages = (place / name for place in (folder, folder.parent) for name in PAGES)
+            for path in (folder / conclusion, *pages):
+                path.unlink(missing_ok=True)
