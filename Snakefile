@@ -8,6 +8,7 @@ sys.path.insert(0, str(ROOT / "scripts"))
 
 from proxygap.plan.preflight import prepare, records_marker
 from proxygap.plan.resources import model_resources, plain_resources
+from proxygap.plan.slurm import choose_status_command
 from proxygap.plan.workflow import PINS, Plan
 
 
@@ -66,6 +67,7 @@ rule fuzz:
 
 
 onstart:
+    choose_status_command(workflow.executor_settings)
     prepare(plan, list(workflow.dag.needrun_jobs()))
 
 
