@@ -1,7 +1,7 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
 # lock: 8509d8dd9e330cba
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip
