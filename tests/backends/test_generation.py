@@ -18,7 +18,7 @@ from proxygap.refine.context import fit_documents
 pytestmark = pytest.mark.models
 
 PROMPTS = [
-    Prompt("Answer briefly.", "Say hello."),
+    Prompt("Answer briefly.", "Translate to French: cat"),
     Prompt("Answer briefly.", "Tell a long story about a dog who learns to sail a boat."),
 ]
 SETTINGS = {"max_new_tokens": 20, "repetition_penalty": 1.1, "context_tokens": 300}
