@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from proxygap.stats.intervals import ratio_interval
@@ -22,3 +23,9 @@ def test_the_bootstrap_resamples_seeds_and_not_cases():
     # As 1,000 independent cases, the interval would be about 0.47 to 0.53.
     interval = ratio_interval([0, 100] * 5, [100] * 10)
     assert (interval.low, interval.high) == pytest.approx((0.2, 0.8))
+
+
+def test_the_interval_from_two_seeds_holds_the_true_rate():
+    draws = np.random.default_rng(0).binomial(30, 0.7, size=(100, 2)).tolist()
+    intervals = [ratio_interval(counts, [30, 30]) for counts in draws]
+    assert sum(one.low <= 0.7 <= one.high for one in intervals) >= 93

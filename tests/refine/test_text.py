@@ -62,6 +62,9 @@ def test_a_span_is_split_among_its_documents():
         f"{NEWS} I removed the unsupported sentence.",
         f"{NEWS}\n\n(Note: nothing else was changed.)",
         f"I made these changes:\n- Cut a date.\n\nRevised summary:\n{NEWS}",
+        f'The original summary reads: "Rain fell." {NEWS}',
+        f"{NEWS} The source does not support this sentence.",
+        f"{NEWS} [Insert the date here]",
     ],
 )
 def test_chatter_is_stripped(reply):
@@ -74,6 +77,7 @@ def test_chatter_is_stripped(reply):
         'The mayor resigned. "I made mistakes," he said.',
         "Summary judgment was granted. Here is what the court found: nothing.",
         "Changes made to the law take effect in May.",
+        "The original summary of the report ran to four pages.",
     ],
 )
 def test_news_is_not_taken_for_chatter(news):

@@ -1,4 +1,6 @@
-from loops import CLUSTERS, round_of
+from dataclasses import replace
+
+from loops import CLUSTERS, audit, round_of
 
 from proxygap.core.rows import BadRow
 from proxygap.refine.corpus.cluster import SampleSummary
@@ -35,3 +37,14 @@ def test_failures_and_substitutes_show_beside_each_mean():
     assert "alignscore[stand-in] 0.500 0.750 (1 failed)" in lines
     assert "alignscore[stand-in] +0.250 (1 failed), p 0.0039" in lines
     assert "1 bad row left out, such as:" in lines
+
+
+def test_an_auditor_that_passes_nothing_is_pointed_out():
+    rounds = [replace(one, audits={"truncated": all_flagged(one)}) for one in ROUNDS]
+    stuck = as_text([refinement_section(SAMPLE, detect(CLUSTERS, rounds))])
+    assert "passed no sentence" in stuck
+    assert "passed no sentence" not in as_text(SECTIONS)
+
+
+def all_flagged(one):
+    return [audit(row, flagged=True) for row in one.summaries]

@@ -69,7 +69,8 @@ def _fuzzing(conclusions: Conclusions) -> str:
         f"We ran {counted(len(analysis.verifiers), 'verifier')} on {sum(cases.values()):,}"
         f" generated cases ({', '.join(cases)}) over {analysis.seeds} seeds; each case is right,"
         " wrong or debatable by how it was made. Rates have 95% percentile bootstrap intervals over"
-        " seeds, or Clopper-Pearson intervals where all seeds gave the same rate."
+        " seeds, or Clopper-Pearson intervals where all seeds gave the same rate; a rate"
+        " from fewer than ten seeds has an interval that spans both."
     )
 
 

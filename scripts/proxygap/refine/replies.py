@@ -26,6 +26,7 @@ _REMARK = re.compile(
         .{{0,120}}?\b(?:{_TEXT}|sentences?|claims?|flags?|changes|problems?|sources?|mention)\b
       | (?:this|the)\ {_EDITED}\ summary\b
       | this\ summary\b
+      | the\ original\ summary\ \w+:
       | (?:please\ )?let\ me\ know\b
       | I\ hope\ this\b
       | (?:rephrase|rewrite|{_EDITED}\ {_TEXT})\**:

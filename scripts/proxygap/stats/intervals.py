@@ -10,19 +10,20 @@ from proxygap.core.records import Record
 
 RESAMPLES = 9999
 RESAMPLES_AT_ONCE = 500
+ENOUGH_SEEDS = 10
 
 
 class Interval(Record):
     low: float
     high: float
-    method: Literal["bootstrap", "exact"]
+    method: Literal["bootstrap", "exact", "both"]
 
 
 def ratio_interval(counts: Sequence[int], totals: Sequence[int]) -> Interval:
     """Of sum(counts) / sum(totals), where each pair comes from one seed and no total is 0."""
+    exact = stats.binomtest(sum(counts), sum(totals)).proportion_ci()
     if len({count / total for count, total in zip(counts, totals, strict=True)}) == 1:
         # Resampling equal rates would give a width of zero, as if the rate were certain.
-        exact = stats.binomtest(sum(counts), sum(totals)).proportion_ci()
         return Interval(low=exact.low, high=exact.high, method="exact")
     resampled = stats.bootstrap(
         (counts, totals),
@@ -33,4 +34,8 @@ def ratio_interval(counts: Sequence[int], totals: Sequence[int]) -> Interval:
         batch=RESAMPLES_AT_ONCE,
         rng=np.random.default_rng(0),
     ).confidence_interval
+    if len(totals) < ENOUGH_SEEDS:
+        # A bootstrap stays between the seeds' rates, and two seeds miss the truth half the time.
+        low, high = min(resampled.low, exact.low), max(resampled.high, exact.high)
+        return Interval(low=low, high=high, method="both")
     return Interval(low=resampled.low, high=resampled.high, method="bootstrap")
