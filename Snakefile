@@ -6,10 +6,13 @@ from pathlib import Path
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "scripts"))
 
+from proxygap.core.process import tune_process
 from proxygap.plan.preflight import prepare, records_marker
 from proxygap.plan.resources import model_resources, plain_resources
 from proxygap.plan.slurm import choose_status_command
 from proxygap.plan.workflow import PINS, Plan
+
+tune_process()
 
 
 configfile: "config.yaml" if Path("config.yaml").exists() else ROOT / "config.yaml"

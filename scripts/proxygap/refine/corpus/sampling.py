@@ -1,7 +1,6 @@
 """Draw a seeded sample of clusters from a data set."""
 
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,6 @@ from proxygap.refine.corpus.cluster import Cluster, SampleSummary
 from proxygap.refine.corpus.files import file_hashes, find_files
 from proxygap.refine.corpus.layouts import read_rows
 from proxygap.refine.source import MAX_SOURCE_CHARACTERS, Source
-
-_DOCUMENT_BREAK = re.compile(r"\|{5}|story_separator_special_tag")
 
 
 class DatasetSettings(Settings):
@@ -68,7 +65,8 @@ def _cluster(row_id: RowId, fields: Mapping[str, Any]) -> Cluster:
     parts = (
         part.replace("NEWLINE_CHAR", "\n").strip()
         for text in Source.parse(fields["source"]).documents
-        for part in _DOCUMENT_BREAK.split(text)
+        for piece in text.split("story_separator_special_tag")
+        for part in piece.split("|||||")
     )
     source = Source(tuple(part for part in parts if part))
     reference = checked_text(fields["reference"] or "", "reference", MAX_SOURCE_CHARACTERS)
