@@ -33,13 +33,14 @@ def test_truncated_flags_what_the_source_does_not_entail():
 
 def test_truncated_is_blind_past_512_tokens():
     auditor = TruncatedAuditor(model=FEVER_BASE)
-    assert not audit(auditor, source=[FACT, FILLER], summary=FACT).sentences[0].flagged
+    (seen,) = audit(auditor, source=[FACT, FILLER], summary=FACT).sentences
+    assert not seen.flagged
     with_fact, without = (
         audit(auditor, source=[FILLER, ending], summary=FACT).sentences[0]
         for ending in (FACT, "Nothing else happened.")
     )
     assert with_fact == without
-    assert with_fact.flagged
+    assert with_fact.support < 0.5 < seen.support
     (span,) = with_fact.evidence
     assert (span.document, span.start) == (0, 0)
     assert span.end < len(FILLER)

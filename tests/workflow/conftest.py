@@ -76,7 +76,7 @@ class Checkout:
     def answers(self):
         """One entry for each call of a model: the cache's scope, the question, and the answer."""
         return [
-            (path.parent.name, *line.split("\t")[:3:2])
+            (path.parts[-3:-1], *line.split("\t")[:3:2])
             for path in (self.folder / ".cache").glob("**/*.tsv")
             for line in path.read_text().splitlines()
         ]

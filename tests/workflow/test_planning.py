@@ -1,9 +1,8 @@
 import hashlib
 import re
-import sys
+import shutil
 import tomllib
 from http.server import BaseHTTPRequestHandler
-from pathlib import Path
 
 import pytest
 import yaml
@@ -172,7 +171,9 @@ def test_all_missing_models_are_reported_before_any_job(fresh, tmp_path):
 
 
 def test_images_without_apptainer_are_reported_with_the_remedy(fresh):
-    only_python = {"PATH": str(Path(sys.executable).parent)}
-    done = fresh.snakemake("fuzz", "--sdm", "apptainer", check=False, environment=only_python)
+    (folder := fresh.folder / "bin").mkdir()
+    (folder / "bash").symlink_to(shutil.which("bash"))
+    only_bash = {"PATH": str(folder)}
+    done = fresh.snakemake("fuzz", "--sdm", "apptainer", check=False, environment=only_bash)
     assert done.returncode == 2
     assert "`apptainer` is not on PATH" in done.stdout
