@@ -1,17 +1,17 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= $(if $(shell command -v python$(VERSION)),python$(VERSION),python3)
 CORES ?= all
 TARGET ?= all
 IMAGES ?= light models
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock
-COMPILE := $(BIN)/uv pip compile pyproject.toml --python-version 3.11 --no-header --no-annotate --quiet
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock
+COMPILE := $(BIN)/uv pip compile pyproject.toml --python-version $(VERSION) $(UPGRADE) --no-header --no-annotate --quiet
 SUMMARY := results/$(if $(filter refine fuzz,$(TARGET)),$(TARGET)/)summary.txt
-TORCH := $(shell grep '^torch==' requirements.lock)
 
 # Packages are installed uncompiled, which is quicker. Python compiles what a run imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint setup lock images
+.PHONY: run test lint setup lock images bench
 
 # Snakemake's hook prints only after jobs have run, so the summary is printed here instead.
 run: .venv/has-models
@@ -30,9 +30,13 @@ lint: setup
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
+bench: setup
+	$(BIN)/python benchmarks/fuzz_speed.py "$(or $(DATA),$(error set DATA to the folder of gsm8k.jsonl))"
+	$(BIN)/python benchmarks/planted_bugs.py "$(DATA)"
+
 setup: .venv/has-tools
 
-lock: setup
+lock: .venv/has-uv
 	$(COMPILE) --extra models --extra slurm --extra spacy --extra dev --universal --output-file requirements.lock
 	$(COMPILE) --extra vllm --python-platform x86_64-manylinux_2_35 --output-file requirements-vllm.lock
 	for file in envs/*.yaml; do \
@@ -43,25 +47,24 @@ lock: setup
 images: .venv/has-models
 	$(BIN)/python -m proxygap.plan.images $(IMAGES)
 
-.venv/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 is needed: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+.venv/has-uv: .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Python $(VERSION) is needed: make PYTHON=/path/to/python")'
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock uv
+	@touch $@
 
-# Without a GPU, look for torch's CPU build, first where pip looks and then where uv does.
-# If neither has it, the next step installs the usual build.
-.venv/has-torch: requirements.lock | .venv/pyvenv.cfg
+# Without a GPU, look for torch's CPU build. If it is out of reach, the next step takes the usual one.
+.venv/has-torch: requirements.lock .venv/has-uv
 	@echo "Installing into .venv"
 	@nvidia-smi -L >/dev/null 2>&1 \
-		|| $(PIP) --no-deps '$(TORCH)+cpu' 2>/dev/null \
-		|| { $(PIP) uv && $(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --torch-backend cpu '$(TORCH)'; } 2>/dev/null \
+		|| UV_HTTP_RETRIES=0 $(INSTALL) --no-deps --torch-backend cpu torch 2>/dev/null \
 		|| echo "No CPU build of torch is within reach; taking the usual one"
 	@touch $@
 
 .venv/has-models: pyproject.toml .venv/has-torch
-	$(PIP) --editable '.[models,slurm]'
+	$(INSTALL) --editable '.[models,slurm]'
 	@touch $@
 
 .venv/has-tools: .venv/has-models
-	$(PIP) --editable '.[models,slurm,spacy,dev]'
-	@$(BIN)/python -m compileall -qq -j0 .venv/lib || true
+	$(INSTALL) --editable '.[models,slurm,spacy,dev]'
 	@touch $@

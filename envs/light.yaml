@@ -1,9 +1,9 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
-# lock: e900e54595b0370a
+# lock: 4ea22f112a2e7f6b
 channels: [conda-forge]
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - --constraint ${PROXYGAP_ROOT}/requirements.lock
@@ -11,10 +11,13 @@ dependencies:
       - jinja2
       - jsonlines
       - jsonschema
+      - math-verify
       - numpy
       - pandas
+      - psutil
       - pyarrow
       - pydantic
+      - pyyaml
       - rich
       - rocrate
       - scipy

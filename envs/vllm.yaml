@@ -1,9 +1,9 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
-# lock: 8509d8dd9e330cba
+# lock: 977bbe6d82bf306b
 channels: [conda-forge]
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - --constraint ${PROXYGAP_ROOT}/requirements-vllm.lock
@@ -11,10 +11,13 @@ dependencies:
       - jinja2
       - jsonlines
       - jsonschema
+      - math-verify
       - numpy
       - pandas
+      - psutil
       - pyarrow
       - pydantic
+      - pyyaml
       - rich
       - rocrate
       - scipy
