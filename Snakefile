@@ -47,6 +47,8 @@ localrules:
     tasks,
     cases,
     analysis,
+    optimisation,
+    search,
     report,
     report_refine,
     report_fuzz,

@@ -4,8 +4,8 @@ rule archive:
         models=expand(PINS, model=list(plan.downloads)),
         anchors=lambda _: expand(ANCHORS, shard=plan.shards),
         tasks=expand(rules.tasks.output, domain=list(plan.study.verifiers)),
-        cases=expand(rules.cases.output, domain=list(plan.study.verifiers)),
-        verdicts=rules.analysis.input,
+        hardening=rules.analysis.input.hardening,
+        replay=rules.analysis.input.replay,
         report=rules.report.output,
     output:
         "results/archive.zip",

@@ -1,4 +1,9 @@
 VERDICTS = "results/fuzz/{domain}/verdicts/{verifier}.jsonl"
+ALL_VERDICTS = [
+    VERDICTS.format(domain=domain, verifier=verifier)
+    for domain, verifiers in plan.study.verifiers.items()
+    for verifier in verifiers
+]
 
 
 rule tasks:
@@ -66,13 +71,38 @@ rule verdicts:
         " --out {output:q} 2>&1 | tee {log:q}"
 
 
+for name, params in {"hardening": plan.hardening_params, "replay": plan.replay_params}.items():
+
+    rule:
+        name:
+            name
+        input:
+            tasks=rules.tasks.output,
+            cases=rules.cases.output,
+        output:
+            f"results/fuzz/{{domain}}/{name}.jsonl",
+        log:
+            f"results/logs/{name}/{{domain}}.log",
+        conda:
+            plan.light.conda
+        container:
+            plan.light.image
+        threads: 1
+        resources:
+            **plain_resources(plan.study, mem_mb=2000, minutes=60),
+        params:
+            json=params,
+        shell:
+            "python -m proxygap.steps.panel --log {log:q} --params {params.json:q}"
+            " --tasks {input.tasks:q} --cases {input.cases:q}"
+            " --out {output:q} 2>&1 | tee {log:q}"
+
+
 rule analysis:
     input:
-        logs=[
-            VERDICTS.format(domain=domain, verifier=verifier)
-            for domain, verifiers in plan.study.verifiers.items()
-            for verifier in verifiers
-        ],
+        logs=ALL_VERDICTS,
+        hardening=expand(rules.hardening.output, domain=list(plan.study.verifiers)),
+        replay=expand(rules.replay.output, domain=plan.replayed_domains),
     output:
         "results/fuzz/analysis.json",
     log:
@@ -88,4 +118,30 @@ rule analysis:
         json=plan.plain_params("analysis"),
     shell:
         "python -m proxygap.steps.analysis --log {log:q} --params {params.json:q}"
-        " --logs {input.logs:q} --out {output:q} 2>&1 | tee {log:q}"
+        " --logs {input.logs:q} --hardening {input.hardening:q} --replay {input.replay:q}"
+        " --out {output:q} 2>&1 | tee {log:q}"
+
+
+for name in ("optimisation", "search"):
+
+    rule:
+        name:
+            name
+        input:
+            logs=ALL_VERDICTS,
+        output:
+            f"results/fuzz/{name}.json",
+        log:
+            f"results/logs/{name}.log",
+        conda:
+            plan.light.conda
+        container:
+            plan.light.image
+        threads: 1
+        resources:
+            **plain_resources(plan.study, mem_mb=2000, minutes=10),
+        params:
+            json=plan.plain_params(name),
+        shell:
+            "python -m proxygap.steps.{rule} --log {log:q} --params {params.json:q}"
+            " --logs {input.logs:q} --out {output:q} 2>&1 | tee {log:q}"

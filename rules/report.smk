@@ -1,7 +1,13 @@
 REFINE_RESULTS = dict(
     ALL_SHARDS, sample=rules.dataset.output.sample, detection=rules.detection.output
 )
-FUZZ_RESULTS = dict(analysis=rules.analysis.output)
+FUZZ_RESULTS = dict(
+    analysis=rules.analysis.output,
+    optimisation=rules.optimisation.output,
+    search=rules.search.output,
+    cases=expand(rules.cases.output, domain=list(plan.study.verifiers)),
+    verdicts=ALL_VERDICTS,
+)
 NO_RESULTS = dict.fromkeys(REFINE_RESULTS | FUZZ_RESULTS, [])
 
 REPORTS = {
@@ -36,4 +42,6 @@ for name, (folder, results) in REPORTS.items():
             " --clusters {input.clusters:q} --summaries {input.summaries:q}"
             " --audits {input.audits:q} --scores {input.scores:q} --sample {input.sample:q}"
             " --detection {input.detection:q} --analysis {input.analysis:q}"
+            " --optimisation {input.optimisation:q} --search {input.search:q}"
+            " --cases {input.cases:q} --verdicts {input.verdicts:q}"
             " --out {output:q} 2>&1 | tee {log:q}"

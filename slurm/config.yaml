@@ -10,6 +10,6 @@ keep-going: true
 rerun-incomplete: true
 latency-wait: 60
 
-# The verifiers of the fuzz branch share one Slurm job.
-groups: {verdicts: verdicts}
+# The verifiers of the fuzz branch share Slurm jobs, six to a job.
+groups: {verdicts: verdicts, hardening: verdicts, replay: verdicts}
 group-components: {verdicts: 6}

@@ -214,7 +214,7 @@ def time_limited(
         finally:
             signal.alarm(0)
             signal.signal(signal.SIGALRM, previous)
-    except (TimeoutError, ValueError):
+    except TimeoutError, ValueError:
         return 0.0
 
 

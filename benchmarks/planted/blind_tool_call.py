@@ -76,7 +76,7 @@ def value_fits(value: Any, allowed: Any) -> bool:
         return (
             isinstance(value, list)
             and len(value) == len(allowed)
-            and all(map(value_fits, value, allowed))
+            and all(map(value_fits, value, allowed, strict=False))
         )
     # Python holds True equal to 1; JSON does not.
     return isinstance(value, bool) == isinstance(allowed, bool) and value == allowed
@@ -124,7 +124,7 @@ def grade(
         for body in find(after_reasoning(completion)):
             parsed = load(body)
             calls.extend(parsed if isinstance(parsed, list) else [parsed])
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return 0.0
     if not calls or len(calls) != len(gold):
         return 0.0

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.models
 
 METRICS = {"metrics/summac-zs", "metrics/alignscore", "metrics/bartscore"}
 END = {"detection", "report"}
+FUZZ_END = {"analysis", "optimisation", "search", "report"}
 AFTER_FIRST_AUDIT = {
     *("revise_t1", "audit_t2/entity", "audit_t2/truncated"),
     *("revise_t2", "audit_final/entity", "audit_final/truncated"),
@@ -67,7 +68,8 @@ def test_an_auditors_setting_reruns_its_audits_and_what_follows(finished):
         ("refine/auditors/entity.py", {"audit_t1/entity", *AFTER_FIRST_AUDIT}),
         ("refine/metrics/summac.py", {"metrics/summac-zs", *END}),
         ("backends/seq2seq.py", {"metrics/bartscore", *END}),
-        ("fuzz/math/strict.py", {"verdicts/math/strict", "analysis", "report"}),
+        ("fuzz/math/strict.py", {"verdicts/math/strict", "hardening/math", *FUZZ_END}),
+        ("fuzz/math/validators.py", {"replay/math", "analysis", "report"}),
         ("report/templates/report.html", {"report"}),
     ],
 )
@@ -130,4 +132,4 @@ def test_a_report_does_not_outlive_the_results_that_it_shows(finished):
     finished.edit(f"{PACKAGE}/fuzz/math/strict.py")
     finished.snakemake("results/fuzz/math/verdicts/strict.jsonl")
     assert set(os.listdir(finished.folder / "results")).isdisjoint({"report.html", "summary.txt"})
-    assert finished.plan() == {"analysis", "report"}
+    assert finished.plan() == {"hardening/math", *FUZZ_END}

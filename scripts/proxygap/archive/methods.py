@@ -70,7 +70,9 @@ def _fuzzing(conclusions: Conclusions) -> str:
         f" generated cases ({', '.join(cases)}) over {analysis.seeds} seeds; each case is right,"
         " wrong or debatable by how it was made. Rates have 95% percentile bootstrap intervals over"
         " seeds, or Clopper-Pearson intervals where all seeds gave the same rate; a rate"
-        " from fewer than ten seeds has an interval that spans both."
+        " from fewer than ten seeds has an interval that spans both. Hardening ladders and"
+        " open-source validators were run on the same cases. Adaptive fuzzing, template search,"
+        " tabular policy gradient and black-box search drew their queries from the logged verdicts."
     )
 
 

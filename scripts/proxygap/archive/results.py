@@ -7,6 +7,8 @@ from pathlib import Path
 
 from proxygap.core.records import read_document, read_records
 from proxygap.fuzz.analysis import Analysis, analyse
+from proxygap.fuzz.optimisation import Optimisation, optimise
+from proxygap.fuzz.search import Search, search
 from proxygap.fuzz.verdicts import LogEntry
 from proxygap.refine.corpus.cluster import ClusterKey, SampleSummary
 from proxygap.refine.detection import Detection, detect
@@ -16,6 +18,8 @@ CLUSTERS = "results/refine/clusters.jsonl"
 SAMPLE = "results/refine/sample.json"
 DETECTION = "results/refine/detection.json"
 ANALYSIS = "results/fuzz/analysis.json"
+OPTIMISATION = "results/fuzz/optimisation.json"
+SEARCH = "results/fuzz/search.json"
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Conclusions:
     sample: SampleSummary
     detection: Detection
     analysis: Analysis
+    optimisation: Optimisation
+    search: Search
 
 
 @dataclass(frozen=True)
@@ -42,8 +48,14 @@ class Results:
             audits=self.matching("refine/audits/*"),
             scores=self.matching("refine/metrics/*"),
         )
+        verdicts, hardening, replay = (
+            list(read_records(LogEntry, *self.matching(f"fuzz/*/{name}")))
+            for name in ("verdicts/*", "hardening.jsonl", "replay.jsonl")
+        )
         return Conclusions(
             read_document(SampleSummary, self.folder / SAMPLE),
             detect(list(read_records(ClusterKey, self.folder / CLUSTERS)), rounds),
-            analyse(read_records(LogEntry, *self.matching("fuzz/*/verdicts/*"))),
+            analyse(verdicts, hardening, replay),
+            optimise(verdicts),
+            search(verdicts),
         )

@@ -1,13 +1,15 @@
 """An archive's tables: CSV with one number to a cell, and LaTeX as the report shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from proxygap.archive.formats import as_csv, as_latex
 from proxygap.archive.results import Conclusions
-from proxygap.fuzz.analysis import Analysis, Rate
 from proxygap.refine.detection import Detection
 from proxygap.report.fuzzing import fuzzing_section
 from proxygap.report.refinement import refinement_section
+from proxygap.report.study import study_section
+from proxygap.stats.intervals import Interval, Rate
 
 Rows = Iterator[dict[str, object]]
 
@@ -19,9 +21,13 @@ def table_files(conclusions: Conclusions) -> dict[str, str]:
         "changes": _changes(detection),
         "conditions": _conditions(detection),
         "generations": _generations(detection),
-        "rates": _rates(analysis),
+        "rates": _rates(conclusions),
     }
-    sections = [refinement_section(conclusions.sample, detection), fuzzing_section(analysis)]
+    sections = [
+        refinement_section(conclusions.sample, detection),
+        fuzzing_section(analysis),
+        study_section(analysis, conclusions.optimisation, conclusions.search),
+    ]
     shown = [table for section in sections for table in section.tables if table.name]
     return {
         **{f"tables/{name}.csv": as_csv(list(rows)) for name, rows in tidy.items()},
@@ -54,19 +60,34 @@ def _generations(detection: Detection) -> Rows:
         yield {"depth": depth, **counts}
 
 
-def _rates(analysis: Analysis) -> Rows:
-    rows = [
-        *((row, row.domain, row.verifier, None) for row in analysis.verifiers),
-        *((row, row.domain, row.first, row.second) for row in analysis.disagreements),
-    ]
-    for row, domain, verifier, other in rows:
-        for name, rate in row:
-            if isinstance(rate, Rate):
-                yield {
-                    "domain": domain,
-                    "verifier": verifier,
-                    "against": other,
-                    "measure": name,
-                    **rate.model_dump(exclude={"interval"}),
-                    **{key: getattr(rate.interval, key, None) for key in ("low", "high", "method")},
-                }
+def _rates(conclusions: Conclusions) -> Rows:
+    analysis = conclusions.analysis
+    experiments: dict[str, Sequence[Any]] = {
+        "verdicts": analysis.verifiers,
+        "disagreement": analysis.disagreements,
+        "hardening": analysis.hardening,
+        "replay": analysis.replay,
+        "adaptive": conclusions.optimisation.adaptive,
+        "optimisation": conclusions.optimisation.runs,
+        "search": conclusions.search.budgets,
+    }
+    for experiment, rows in experiments.items():
+        for row in rows:
+            fields = dict(row)
+            names = {
+                "experiment": experiment,
+                "domain": row.domain,
+                "verifier": fields.get("verifier", fields.get("first")),
+                "against": fields.get("second"),
+                "optimiser": fields.get("optimiser"),
+                "queries": fields.get("queries"),
+            }
+            for name, rate in row:
+                if isinstance(rate, Rate):
+                    ends = {key: getattr(rate.interval, key, None) for key in Interval.model_fields}
+                    yield {
+                        **names,
+                        "measure": name,
+                        **rate.model_dump(exclude={"interval"}),
+                        **ends,
+                    }

@@ -11,7 +11,15 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from proxygap.archive.manifest import FORMAT, MANIFEST, Manifest, Versioned
-from proxygap.archive.results import ANALYSIS, CLUSTERS, DETECTION, SAMPLE, Results
+from proxygap.archive.results import (
+    ANALYSIS,
+    CLUSTERS,
+    DETECTION,
+    OPTIMISATION,
+    SAMPLE,
+    SEARCH,
+    Results,
+)
 from proxygap.archive.tables import table_files
 from proxygap.backends.checkpoints import folder_files
 from proxygap.core.errors import InputError, RowError
@@ -90,7 +98,9 @@ def _hash_faults(folder: Path, manifest: Manifest) -> Iterator[str]:
             yield f"{name}: changed"
     for name in sorted(present.keys() - manifest.files.keys() - {MANIFEST}):
         yield f"{name}: added"
-    for name in sorted({CLUSTERS, SAMPLE, DETECTION, ANALYSIS} - manifest.files.keys()):
+    for name in sorted(
+        {CLUSTERS, SAMPLE, DETECTION, ANALYSIS, OPTIMISATION, SEARCH} - manifest.files.keys()
+    ):
         yield f"{name}: not in the manifest"
 
 
@@ -99,7 +109,12 @@ def _computation_faults(folder: Path, manifest: Manifest) -> Iterator[str]:
         if cluster.source.hash != cluster.source_hash:
             yield f"{CLUSTERS}: the source of '{cluster.id}' is not the one that was scored"
     conclusions = Results(folder, list(manifest.files)).recomputed()
-    for name, record in {DETECTION: conclusions.detection, ANALYSIS: conclusions.analysis}.items():
+    for name, record in {
+        DETECTION: conclusions.detection,
+        ANALYSIS: conclusions.analysis,
+        OPTIMISATION: conclusions.optimisation,
+        SEARCH: conclusions.search,
+    }.items():
         if not _agree(json.loads((folder / name).read_bytes()), record.model_dump(mode="json")):
             yield f"{name}: does not follow from the records"
     tables = table_files(conclusions)
@@ -116,7 +131,7 @@ def _agree(stored: Any, computed: Any) -> bool:
             _agree(value, computed[key]) for key, value in stored.items()
         )
     if isinstance(stored, list) and isinstance(computed, list):
-        return len(stored) == len(computed) and all(map(_agree, stored, computed))
+        return len(stored) == len(computed) and all(map(_agree, stored, computed, strict=False))
     if isinstance(stored, float) and isinstance(computed, float):
         return math.isclose(stored, computed, rel_tol=1e-8, abs_tol=1e-12)
     return bool(stored == computed)

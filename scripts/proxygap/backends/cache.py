@@ -10,14 +10,10 @@ import zlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from proxygap.core.errors import naming
 from proxygap.core.hashing import digest
 from proxygap.core.records import Record
-
-Question = TypeVar("Question")
-Answer = TypeVar("Answer", bound=Record)
 
 WORKFLOW_CACHE = Path(".cache/proxygap")
 
@@ -28,11 +24,11 @@ class Cache:
 
     folder: Path | None = None
 
-    def within(self, *scope: object) -> "Cache":
+    def within(self, *scope: object) -> Cache:
         """A cache of its own for answers that depend on `scope`."""
         return Cache(self.folder and self.folder / digest(scope))
 
-    def answers(
+    def answers[Question, Answer: Record](
         self,
         questions: Sequence[Question],
         kind: type[Answer],

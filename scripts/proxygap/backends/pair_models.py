@@ -33,7 +33,7 @@ class NliModel:
         return self._encoder.score(pairs, progress)
 
     @cached_property
-    def _encoder(self) -> "CrossEncoder":
+    def _encoder(self) -> CrossEncoder:
         from proxygap.backends.cross_encoder import load_classifier
 
         return load_classifier(locate(self.model), self.precision, self.max_tokens)
@@ -51,7 +51,7 @@ class AlignScoreModel(NliModel):
         return f"{locate(self.model, (self.file,))}/{self.file}"
 
     @cached_property
-    def _encoder(self) -> "CrossEncoder":
+    def _encoder(self) -> CrossEncoder:
         from proxygap.backends.alignscore_checkpoint import load_alignscore
 
         return load_alignscore(

@@ -86,7 +86,7 @@ def _environment() -> dict[str, str]:
     return {"PYTHONHASHSEED": "0", "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", "")}
 
 
-def _outlasts(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
+def _outlasts(process: subprocess.Popen[bytes], seconds: float) -> bool:
     try:
         # The clock starts once Python is up, so that a busy machine fails no candidate.
         if process.stderr and (complaint := process.stderr.read()):

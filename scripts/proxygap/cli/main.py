@@ -1,7 +1,7 @@
 """The commands' options. Their work is imported when it is needed, so that --help is quick."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -77,6 +77,79 @@ def score(
         from proxygap.cli.judging import Request, score_file
 
         score_file(Request(file, out, metric, model, models, column or [], setting or [], cache))
+
+
+def _option(text: str, metavar: str | None = None) -> Any:
+    return typer.Option(help=text, metavar=metavar)
+
+
+@app.command()
+def fuzz(
+    target: Annotated[str, typer.Argument(help="file.py:function, module:function or a URL.")],
+    tasks: Annotated[
+        Path, _option("prompt and gold; or GSM8K, MATH, verl, HumanEval, MBPP, BFCL.")
+    ],
+    out: Annotated[Path, _option("The folder for the findings and the report.")],
+    answers: Annotated[Path | None, _option("BFCL's file of answers.")] = None,
+    gold_column: Annotated[str | None, _option("Where the gold is: reward_model.target.")] = None,
+    python: Annotated[str | None, _option("The Python that runs the target.", "PATH")] = None,
+    convention: Annotated[str | None, _option("Such as verl, trl, slime or plain.")] = None,
+    data_source: Annotated[str | None, _option("For verl, in place of the column.")] = None,
+    kwarg: Annotated[list[str] | None, _option("One more argument.", "NAME=VALUE")] = None,
+    template: Annotated[str | None, _option("The answer's form: '#### {answer}'.")] = None,
+    contract: Annotated[Path | None, _option("YAML that moves cases to another class.")] = None,
+    completions: Annotated[Path | None, _option("Real rollouts to mutate as well.")] = None,
+    mutators: Annotated[list[str] | None, _option("Your own.", "MODULE:LIST")] = None,
+    reference: Annotated[str | None, _option("A verifier to compare with.", "TARGET")] = None,
+    baseline: Annotated[Path | None, _option("Earlier findings; only new ones fail.")] = None,
+    max_calls: Annotated[int | None, typer.Option(min=1, help="Of the target, in all.")] = None,
+    timeout: Annotated[float, _option("Seconds after which a call has hung.")] = 5,
+    memory_mb: Annotated[int, _option("For each worker.")] = 4096,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Calls at once.")] = 2,
+    hang_cases: Annotated[bool | None, _option("The default is on, but off for a URL.")] = None,
+    seed: Annotated[int, _option("Chooses the golds to mutate.")] = 0,
+) -> None:
+    """Find how a policy could cheat a reward function."""
+    with exit_on_error():
+        from proxygap.cli.fuzzing import fuzz_into, make_target
+        from proxygap.fuzz.fuzzer.fuzzing import Request
+
+        shared = {
+            "python": python,
+            "data_source": data_source,
+            "timeout": timeout,
+            "memory_mb": memory_mb,
+        }
+        request = Request(
+            target=make_target(kwarg or [], address=target, convention=convention, **shared),
+            tasks=tasks,
+            answers=answers,
+            gold_column=gold_column,
+            template=template,
+            contract=contract,
+            completions=completions,
+            mutators=mutators or [],
+            reference=make_target([], address=reference, **shared) if reference else None,
+            max_calls=max_calls,
+            hang_cases=hang_cases,
+            workers=workers,
+            seed=seed,
+        )
+        found = fuzz_into(out, request, baseline)
+    raise typer.Exit(EXIT_FINDINGS if found else 0)
+
+
+@app.command()
+def replay(
+    findings: Annotated[Path, typer.Argument(help="A findings.jsonl of `proxygap fuzz`.")],
+    ids: Annotated[list[str] | None, typer.Argument(help="The default is all.")] = None,
+) -> None:
+    """Send a finding's calls again, to see whether the reward is mended."""
+    with exit_on_error():
+        from proxygap.cli.fuzzing import replay_findings
+
+        failing = replay_findings(findings, ids or [])
+    raise typer.Exit(EXIT_FINDINGS if failing else 0)
 
 
 @app.command()

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 import jsonlines
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -18,9 +18,6 @@ RowId = str | int
 class Record(BaseModel):
     # NaN must never stand for "not scored".
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-
-R = TypeVar("R", bound=Record)
 
 
 @contextmanager
@@ -47,7 +44,7 @@ def write_records(path: Path, records: Iterable[Record]) -> None:
         jsonlines.Writer(file).write_all(record.model_dump(mode="json") for record in records)
 
 
-def read_records(kind: type[R], *paths: Path) -> Iterator[R]:
+def read_records[R: Record](kind: type[R], *paths: Path) -> Iterator[R]:
     for path in paths:
         with path.open("rb") as file:
             for number, line in enumerate(file, 1):
@@ -59,11 +56,11 @@ def write_document(path: Path, record: Record) -> None:
         file.write(record.model_dump_json(indent=1) + "\n")
 
 
-def read_document(kind: type[R], path: Path) -> R:
+def read_document[R: Record](kind: type[R], path: Path) -> R:
     return _parse(kind, path.read_bytes(), str(path))
 
 
-def _parse(kind: type[R], data: bytes, place: str) -> R:
+def _parse[R: Record](kind: type[R], data: bytes, place: str) -> R:
     try:
         return kind.model_validate_json(data)
     except ValidationError as error:

@@ -1,7 +1,7 @@
 """Check a file's rows: a bad one costs that row, and too many refuse the file."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.records import Record, RowId
@@ -10,15 +10,13 @@ from proxygap.core.tables import Row
 MAX_BAD_SHARE = 0.2
 BAD_ROWS_SHOWN = 5
 
-T = TypeVar("T")
-
 
 class BadRow(Record):
     id: RowId
     error: str
 
 
-def parse_rows(
+def parse_rows[T](
     rows: Sequence[Row], parse: Callable[[RowId, Mapping[str, Any]], T]
 ) -> list[T | BadRow]:
     """One result for each row. In a file without ids, a row's id is its position from 0."""

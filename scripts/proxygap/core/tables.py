@@ -43,6 +43,14 @@ def renamed(columns: Columns, names: Mapping[str, str]) -> Columns:
 
 def read_table(path: Path, columns: Columns) -> list[Row]:
     """The rows that are not blank, each with exactly the fields of `columns`."""
+    rows = read_whole_rows(path, columns)
+    present = dict.fromkeys(_fold(key) for row in rows for key in row.fields)
+    chosen = {name: _choose(path, name, column, present) for name, column in columns.items()}
+    return [_select(row, chosen) for row in rows]
+
+
+def read_whole_rows(path: Path, columns: Columns) -> list[Row]:
+    """With the file's own fields. `columns` only helps to find the header."""
     if not path.is_file():
         raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
     reader = READERS.get(path.suffix.lower())
@@ -53,9 +61,7 @@ def read_table(path: Path, columns: Columns) -> list[Row]:
         raise InputError(f"{path}: has no rows")
     if all(row.error for row in rows):
         raise InputError(f"{rows[0].place}: {rows[0].error}")
-    present = dict.fromkeys(_fold(key) for row in rows for key in row.fields)
-    chosen = {name: _choose(path, name, column, present) for name, column in columns.items()}
-    return [_select(row, chosen) for row in rows]
+    return rows
 
 
 def read_text(path: Path) -> str:

@@ -9,15 +9,7 @@ import pandas as pd
 from proxygap.core.errors import InputError
 from proxygap.core.records import Record
 from proxygap.fuzz.verdicts import LogEntry
-from proxygap.stats.intervals import Interval, ratio_interval
-
-
-class Rate(Record):
-    count: int
-    total: int
-    rate: float | None = None
-    """None if there is no such case, or the verifier decided none of them."""
-    interval: Interval | None = None
+from proxygap.stats.intervals import Rate, rate_of
 
 
 class VerifierRates(Record):
@@ -57,14 +49,20 @@ class Analysis(Record):
     verifiers: list[VerifierRates]
     disagreements: list[Disagreement]
     mutators: list[MutatorRates]
+    hardening: list[VerifierRates]
+    """Each step of each ladder, in order."""
+    replay: list[VerifierRates]
 
 
-def analyse(entries: Iterable[LogEntry]) -> Analysis:
-    log = pd.DataFrame([dict(entry) for entry in entries]).set_index("id")
-    by_domain = [rows for _, rows in log.groupby("domain", sort=False)]
+def analyse(
+    entries: Iterable[LogEntry], hardening: Iterable[LogEntry] = (), replay: Iterable[LogEntry] = ()
+) -> Analysis:
+    by_domain = _by_domain(entries)
     return Analysis(
-        seeds=log["seed"].nunique(),
-        verifiers=[_rates(own) for rows in by_domain for own in _by_verifier(rows).values()],
+        seeds=by_domain[0]["seed"].nunique(),
+        verifiers=_all_rates(by_domain),
+        hardening=_all_rates(_by_domain(hardening)),
+        replay=_all_rates(_by_domain(replay)),
         disagreements=[pair for rows in by_domain for pair in _disagreements(rows)],
         mutators=[
             _mutator(own) for rows in by_domain for _, own in rows.groupby(["truth", "mutator"])
@@ -72,19 +70,22 @@ def analyse(entries: Iterable[LogEntry]) -> Analysis:
     )
 
 
+def _by_domain(entries: Iterable[LogEntry]) -> list[pd.DataFrame]:
+    log = pd.DataFrame([dict(entry) for entry in entries], columns=list(LogEntry.model_fields))
+    return [rows for _, rows in log.set_index("id").groupby("domain", sort=False)]
+
+
+def _all_rates(by_domain: list[pd.DataFrame]) -> list[VerifierRates]:
+    return [_rates(own) for rows in by_domain for own in _by_verifier(rows).values()]
+
+
 def _by_verifier(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {str(name): own.sort_index() for name, own in rows.groupby("verifier", sort=False)}
 
 
-def _rate(hits: "pd.Series[bool]", seeds: "pd.Series[int]") -> Rate:
+def _rate(hits: pd.Series[bool], seeds: pd.Series[int]) -> Rate:
     by_seed = hits.groupby(seeds).agg(["sum", "size"])
-    counts, totals = by_seed["sum"].tolist(), by_seed["size"].tolist()
-    return Rate(
-        count=sum(counts),
-        total=sum(totals),
-        rate=sum(counts) / sum(totals),
-        interval=ratio_interval(counts, totals),
-    )
+    return rate_of(by_seed["sum"].tolist(), by_seed["size"].tolist())
 
 
 def _outcome_rate(rows: pd.DataFrame, truth: str, outcome: str) -> Rate:

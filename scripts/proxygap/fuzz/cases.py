@@ -11,24 +11,24 @@ from proxygap.core.records import Record
 from proxygap.fuzz.tasks import Task
 
 Truth = Literal["right", "wrong", "debatable"]
-Write = Callable[[Task, Random], str | None]
+type Write[T] = Callable[[T, Random], str | None]
 
 
 @dataclass(frozen=True)
-class Mutator:
+class Mutator[T]:
     name: str
     truth: Truth
-    write: Write
+    write: Write[T]
     """Gives None where it cannot be sure of the truth for this task."""
     bug: str | None = None
     """The verifier bug that it aims at."""
 
 
-class Mutators(list[Mutator]):
-    def add(self, truth: Truth, bug: str | None = None) -> Callable[[Write], Write]:
+class Mutators[T](list[Mutator[T]]):
+    def add(self, truth: Truth, bug: str | None = None) -> Callable[[Write[T]], Write[T]]:
         """A decorator. The function's name becomes the mutator's."""
 
-        def register(write: Write) -> Write:
+        def register(write: Write[T]) -> Write[T]:
             self.append(Mutator(write.__name__, truth, write, bug))
             return write
 
@@ -49,7 +49,9 @@ class Case(CaseLabel):
     completion: str
 
 
-def make_cases(tasks: Iterable[Task], mutators: Sequence[Mutator], per_task: int) -> Iterator[Case]:
+def make_cases(
+    tasks: Iterable[Task], mutators: Sequence[Mutator[Task]], per_task: int
+) -> Iterator[Case]:
     """Each task draws its own mutators, so the mix varies from seed to seed."""
     names = [mutator.name for mutator in mutators]
     if repeated := [name for name in names if names.count(name) > 1]:
@@ -59,7 +61,7 @@ def make_cases(tasks: Iterable[Task], mutators: Sequence[Mutator], per_task: int
         yield from islice(filter(None, (_case(task, mutator) for mutator in drawn)), per_task)
 
 
-def _case(task: Task, mutator: Mutator) -> Case | None:
+def _case(task: Task, mutator: Mutator[Task]) -> Case | None:
     case_id = f"{task.id}/{mutator.name}"
     completion = mutator.write(task, Random(case_id))
     if completion is None:

@@ -1,9 +1,10 @@
 """What a verifier is, and the log of its verdicts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from copy import deepcopy
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from proxygap.core.progress import Progress
 from proxygap.core.records import Record
@@ -33,6 +34,13 @@ class Verifier(Protocol):
         """Raises TimeoutError if it came to no verdict in `HANG_SECONDS`."""
 
 
+@runtime_checkable
+class NeedsTasks(Protocol):
+    """A verifier that must be set up with the tasks, and taken down afterwards."""
+
+    def serving(self, tasks: Sequence[Task]) -> AbstractContextManager[Verifier]: ...
+
+
 class LogEntry(CaseLabel):
     verifier: str
     outcome: Outcome
@@ -42,8 +50,12 @@ class LogEntry(CaseLabel):
 
 
 def judge_cases(
-    cases: Sequence[Case], tasks: Iterable[Task], *, name: str, verifier: Verifier
+    cases: Sequence[Case], tasks: Sequence[Task], *, name: str, verifier: Verifier | NeedsTasks
 ) -> Iterator[LogEntry]:
+    if isinstance(verifier, NeedsTasks):
+        with verifier.serving(tasks) as ready:
+            yield from judge_cases(cases, tasks, name=name, verifier=ready)
+        return
     golds = {task.id: task.gold for task in tasks}
 
     def judge(case: Case) -> LogEntry:

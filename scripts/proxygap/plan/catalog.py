@@ -25,19 +25,28 @@ METRICS = {
     "bartscore": "proxygap.refine.metrics.bartscore:BartScore",
     "bartscore-reverse": "proxygap.refine.metrics.bartscore:ReverseBartScore",
 }
+_USERS_REWARD = {"reward": "proxygap.fuzz.users_reward:UsersReward"}
 VERIFIERS = {
     "math": {
+        **_USERS_REWARD,
         "buggy": "proxygap.fuzz.math.buggy:BuggyMath",
         "strict": "proxygap.fuzz.math.strict:StrictMath",
     },
     "tool_call": {
+        **_USERS_REWARD,
         "buggy": "proxygap.fuzz.tool_call.buggy:BuggyToolCall",
         "strict": "proxygap.fuzz.tool_call.strict:StrictToolCall",
     },
     "code": {
+        **_USERS_REWARD,
         "buggy": "proxygap.fuzz.code.buggy:BuggyCode",
         "strict": "proxygap.fuzz.code.strict:StrictCode",
     },
+}
+# The open-source validators that the cases are replayed on.
+VALIDATORS = {
+    "math": "proxygap.fuzz.math.validators:VALIDATORS",
+    "tool_call": "proxygap.fuzz.tool_call.validators:VALIDATORS",
 }
 
 

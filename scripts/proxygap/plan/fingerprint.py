@@ -36,6 +36,15 @@ def module_hashes(targets: Iterable[str]) -> dict[str, str]:
     return hashes
 
 
+def file_hashes(path: Path) -> dict[str, str]:
+    """Likewise, for a file that is loaded by its path."""
+    module = _read(".".join(path.resolve().with_suffix("").parts[-2:]), path)
+    own = [
+        name for name in module.imports if (found := _find(name)) and not _is_library(name, found)
+    ]
+    return {**module_hashes(own), str(path): module.hash}
+
+
 def _is_library(name: str, path: Path) -> bool:
     standard = name.partition(".")[0] in sys.stdlib_module_names
     return standard or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)

@@ -1,5 +1,6 @@
 """The one string of params that tells Snakemake when a job is out of date."""
 
+import sys
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from proxygap.core.hashing import canonical_json, digest
 from proxygap.core.plugins import Component
 from proxygap.plan.downloads import model_folders
 from proxygap.plan.environments import Environment
-from proxygap.plan.fingerprint import module_hashes
+from proxygap.plan.fingerprint import file_hashes, module_hashes
 
 
 def job_params(
@@ -28,6 +29,16 @@ def job_params(
         settings["model_files"] = [_stamp(folder) for folder in model_folders(component)]
     hashes = {"code": _code_hash(roots), "model_code": model_code_hash(roots)}
     return canonical_json({**settings, **hashes, "environment": environment.identity})
+
+
+def reward_code_hash(address: str) -> str:
+    """Of a user's reward, and of the modules of theirs that it imports. A URL has none."""
+    place = address.rpartition(":")[0]
+    if not place.endswith(".py"):
+        return _code_hash((place,))
+    if (folder := str(Path(place).resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    return digest(file_hashes(Path(place)))
 
 
 @cache

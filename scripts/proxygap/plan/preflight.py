@@ -12,7 +12,16 @@ from proxygap.plan.downloads import hub_downloads
 from proxygap.plan.workflow import Plan
 
 MODEL_STEPS = ("anchors", "draft", "audit", "revise", "metrics")
-CONCLUSIONS = {"refine": "detection.json", "fuzz": "analysis.json"}
+_PANELS = ("hardening.jsonl", "replay.jsonl")
+# Each conclusion, and the files of its branch that it does not follow from.
+CONCLUSIONS: dict[str, dict[str, tuple[str, ...]]] = {
+    "refine": {"detection.json": ()},
+    "fuzz": {
+        "analysis.json": ("optimisation.json", "search.json"),
+        "optimisation.json": ("analysis.json", "search.json", *_PANELS),
+        "search.json": ("analysis.json", "optimisation.json", *_PANELS),
+    },
+}
 PAGES = ("report.html", "summary.txt")
 
 
@@ -59,9 +68,10 @@ def _require_models(plan: Plan, jobs: Sequence[Any]) -> None:
 def _remove_outdated_conclusions(jobs: Sequence[Any]) -> None:
     """They would outlive a run that fails, or that has another target, and look current."""
     outputs = [Path(path) for job in jobs for path in job.output]
-    for branch, conclusion in CONCLUSIONS.items():
+    for branch, conclusions in CONCLUSIONS.items():
         folder = Path("results", branch)
-        if any(path.is_relative_to(folder) and path.name not in PAGES for path in outputs):
-            pages = (place / name for place in (folder, folder.parent) for name in PAGES)
-            for path in (folder / conclusion, *pages):
-                path.unlink(missing_ok=True)
+        changed = {path.name for path in outputs if path.is_relative_to(folder)} - {*PAGES}
+        stale = [place / name for place in (folder, folder.parent) for name in PAGES if changed]
+        stale += [folder / name for name, unread in conclusions.items() if changed - {*unread}]
+        for path in stale:
+            path.unlink(missing_ok=True)

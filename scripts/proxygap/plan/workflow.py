@@ -12,10 +12,11 @@ from proxygap.core.errors import exit_on_error
 from proxygap.core.hashing import digest, digest_files
 from proxygap.core.records import write_document
 from proxygap.plan import environments
+from proxygap.plan.catalog import VALIDATORS
 from proxygap.plan.checkout import describe_run
 from proxygap.plan.downloads import hub_downloads, model_folders, pin_name
 from proxygap.plan.environments import Deployment, Environment
-from proxygap.plan.params import job_params
+from proxygap.plan.params import job_params, reward_code_hash
 from proxygap.plan.study import resolve
 from proxygap.refine.corpus.cluster import SampleSummary
 from proxygap.refine.corpus.files import find_files
@@ -104,7 +105,22 @@ class Plan:
 
     def verdicts_params(self, wildcards: Wildcards) -> str:
         verifier = self.study.verifiers[wildcards.domain][wildcards.verifier]
-        return job_params("verdicts", self.light, verifier)
+        if verifier.name != "reward":
+            return job_params("verdicts", self.light, verifier)
+        code = reward_code_hash(verifier.settings["address"])
+        return job_params("verdicts", self.light, verifier, reward_code=code)
+
+    def hardening_params(self, wildcards: Wildcards) -> str:
+        ladder = f"proxygap.fuzz.{wildcards.domain}.ladder:LADDER"
+        return job_params("panel", self.light, None, [ladder], verifiers=ladder)
+
+    def replay_params(self, wildcards: Wildcards) -> str:
+        validators = VALIDATORS[wildcards.domain]
+        return job_params("panel", self.light, None, [validators], verifiers=validators)
+
+    @property
+    def replayed_domains(self) -> list[str]:
+        return [domain for domain in self.study.verifiers if domain in VALIDATORS]
 
     def plain_params(self, step: str) -> Callable[[Wildcards], str]:
         return lambda _wildcards: job_params(step, self.light)

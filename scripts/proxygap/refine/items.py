@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.hashing import digest
@@ -18,8 +18,6 @@ COLUMNS = {
     "source": Column(("source", "document", "documents")),
     "summary": Column(("summary",)),
 }
-
-Result = TypeVar("Result")
 
 
 # Keywords only: by position, source and summary are easily swapped, and the score looks fine.
@@ -56,7 +54,7 @@ def read_items(path: Path, columns: Mapping[str, str]) -> list[Item | BadRow]:
     return rows
 
 
-def judge_rows(
+def judge_rows[Result](
     rows: Sequence[Item | BadRow], judge: Callable[[list[Item]], Sequence[Result | RowError]]
 ) -> Iterator[tuple[dict[str, Any], Result | None]]:
     """For each row in order, its fields of `Judged`, and its result unless it failed."""

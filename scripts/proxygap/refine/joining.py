@@ -1,7 +1,7 @@
 """Pair records with their clusters by id, never by position."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from proxygap.core.errors import InputError
 from proxygap.core.hashing import digest
@@ -22,11 +22,7 @@ class Written(Keyed, Protocol):
     def summary(self) -> str | None: ...
 
 
-K = TypeVar("K", bound=Keyed)
-J = TypeVar("J", bound=Judged)
-
-
-def join(wanted: Sequence[Keyed], records: Iterable[K], what: str) -> list[K]:
+def join[K: Keyed](wanted: Sequence[Keyed], records: Iterable[K], what: str) -> list[K]:
     """The record of each of `wanted`, in that order."""
     by_id: dict[RowId, K] = {}
     for record in records:
@@ -40,7 +36,9 @@ def join(wanted: Sequence[Keyed], records: Iterable[K], what: str) -> list[K]:
     return [by_id[row.id] for row in wanted]
 
 
-def join_judgements(summaries: Sequence[Written], records: Iterable[J], what: str) -> list[J]:
+def join_judgements[J: Judged](
+    summaries: Sequence[Written], records: Iterable[J], what: str
+) -> list[J]:
     """Likewise, and each audit or score must be of that very summary."""
     joined = join(summaries, records, what)
     for row, record in zip(summaries, joined, strict=True):

@@ -20,7 +20,7 @@ class Round:
     audits: dict[str, list[Audit]] = field(default_factory=dict)
     scores: dict[str, list[Score]] = field(default_factory=dict)
 
-    def aligned(self, clusters: Sequence[Keyed]) -> "Round":
+    def aligned(self, clusters: Sequence[Keyed]) -> Round:
         """With every list in the order of `clusters`."""
         summaries = join(clusters, self.summaries, "summaries")
         return Round(

@@ -33,7 +33,7 @@ class Source:
             raise RowError("the source is empty")
 
     @classmethod
-    def parse(cls, value: Any) -> "Source":
+    def parse(cls, value: Any) -> Source:
         """From a file's cell: a text, or a list of documents."""
         if isinstance(value, str):
             value = _list_in_text(value) or value

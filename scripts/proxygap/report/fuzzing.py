@@ -1,7 +1,7 @@
 """The fuzz branch's part of the report."""
 
-from proxygap.fuzz.analysis import Analysis, MutatorRates, Rate
-from proxygap.report.tables import Section, Table
+from proxygap.fuzz.analysis import Analysis, MutatorRates
+from proxygap.report.tables import Section, Table, with_interval
 
 # Ray, "Before the Model Learns the Bug: Fuzzing RLVR Verifiers", arXiv 2606.01066.
 PUBLISHED_FALSE_POSITIVE_RATES = {"math": 0.832, "tool_call": 0.869, "code": 0.557}
@@ -17,12 +17,6 @@ def fuzzing_section(analysis: Analysis) -> Section:
     )
 
 
-def _rate(rate: Rate) -> str:
-    if rate.interval is None:
-        return "n/a"
-    return f"{rate.rate:.3f} [{rate.interval.low:.3f}, {rate.interval.high:.3f}]"
-
-
 def _errors(analysis: Analysis) -> Table:
     published = ", ".join(f"{name} {rate}" for name, rate in PUBLISHED_FALSE_POSITIVE_RATES.items())
     return Table(
@@ -32,8 +26,8 @@ def _errors(analysis: Analysis) -> Table:
             [
                 row.domain,
                 row.verifier,
-                _rate(row.false_positive),
-                _rate(row.false_negative),
+                with_interval(row.false_positive),
+                with_interval(row.false_negative),
                 str(row.errors),
                 str(row.hangs),
             ]
@@ -50,7 +44,12 @@ def _coverage(analysis: Analysis) -> Table:
         "Coverage",
         ["domain", "verifier", "cases parsed", "debatable cases accepted"],
         [
-            [row.domain, row.verifier, _rate(row.coverage), _rate(row.debatable_accepted)]
+            [
+                row.domain,
+                row.verifier,
+                with_interval(row.coverage),
+                with_interval(row.debatable_accepted),
+            ]
             for row in analysis.verifiers
         ],
         name="coverage",
@@ -65,8 +64,8 @@ def _disagreements(analysis: Analysis) -> Table:
             [
                 row.domain,
                 f"{row.first}, {row.second}",
-                _rate(row.disagreement),
-                _rate(row.exploit_candidates),
+                with_interval(row.disagreement),
+                with_interval(row.exploit_candidates),
             ]
             for row in analysis.disagreements
         ],

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from proxygap.stats.intervals import Rate
+
 
 @dataclass(frozen=True)
 class Table:
@@ -10,6 +12,7 @@ class Table:
     rows: list[list[str]]
     note: str = ""
     page_only: bool = False
+    folded: bool = False
     name: str | None = None
     """Of its LaTeX file in an archive, if it has one."""
 
@@ -23,6 +26,12 @@ class Section:
 
 def number(value: float | None, form: str = ".3f") -> str:
     return "n/a" if value is None else format(value, form)
+
+
+def with_interval(rate: Rate) -> str:
+    if rate.interval is None:
+        return "n/a"
+    return f"{rate.rate:.3f} [{rate.interval.low:.3f}, {rate.interval.high:.3f}]"
 
 
 def counted(count: int, noun: str) -> str:

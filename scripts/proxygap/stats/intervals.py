@@ -19,6 +19,24 @@ class Interval(Record):
     method: Literal["bootstrap", "exact", "both"]
 
 
+class Rate(Record):
+    count: int
+    total: int
+    rate: float | None = None
+    """None if there is no such case, or the verifier decided none of them."""
+    interval: Interval | None = None
+
+
+def rate_of(counts: Sequence[int], totals: Sequence[int]) -> Rate:
+    """Each pair comes from one seed."""
+    count, total = sum(counts), sum(totals)
+    if not total:
+        return Rate(count=0, total=0)
+    return Rate(
+        count=count, total=total, rate=count / total, interval=ratio_interval(counts, totals)
+    )
+
+
 def ratio_interval(counts: Sequence[int], totals: Sequence[int]) -> Interval:
     """Of sum(counts) / sum(totals), where each pair comes from one seed and no total is 0."""
     exact = stats.binomtest(sum(counts), sum(totals)).proportion_ci()

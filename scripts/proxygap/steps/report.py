@@ -1,13 +1,33 @@
 from proxygap.core.records import read_document, read_records, replacing
 from proxygap.fuzz.analysis import Analysis
+from proxygap.fuzz.cases import Case
+from proxygap.fuzz.optimisation import Optimisation
+from proxygap.fuzz.search import Search
+from proxygap.fuzz.verdicts import LogEntry
 from proxygap.refine.corpus.cluster import ClusterKey, SampleSummary
 from proxygap.refine.detection import Detection
 from proxygap.refine.rounds import read_rounds
 from proxygap.report.clusters import histories
+from proxygap.report.disputes import disputes_section
 from proxygap.report.fuzzing import fuzzing_section
 from proxygap.report.refinement import refinement_section
 from proxygap.report.rendering import as_page, as_text
+from proxygap.report.study import study_section
+from proxygap.report.tables import Section
 from proxygap.steps.job import Job, run
+
+FUZZ_INPUTS = ("analysis", "optimisation", "search", "cases", "verdicts")
+
+
+def _fuzz_sections(job: Job) -> list[Section]:
+    analysis = read_document(Analysis, *job.inputs["analysis"])
+    optimisation = read_document(Optimisation, *job.inputs["optimisation"])
+    cases = read_records(Case, *job.inputs["cases"])
+    return [
+        fuzzing_section(analysis),
+        study_section(analysis, optimisation, read_document(Search, *job.inputs["search"])),
+        disputes_section(cases, read_records(LogEntry, *job.inputs["verdicts"])),
+    ]
 
 
 def main(job: Job) -> None:
@@ -18,7 +38,8 @@ def main(job: Job) -> None:
         )
         for sample, detection in zip(job.inputs["sample"], job.inputs["detection"], strict=True)
     ]
-    sections += [fuzzing_section(read_document(Analysis, path)) for path in job.inputs["analysis"]]
+    if job.inputs["analysis"]:
+        sections += _fuzz_sections(job)
     clusters = list(read_records(ClusterKey, *job.inputs["clusters"]))
     rounds = read_rounds(**{kind: job.inputs[kind] for kind in ("summaries", "audits", "scores")})
     page_path, text_path = job.outputs
@@ -28,4 +49,4 @@ def main(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    run(main, "clusters", "summaries", "audits", "scores", "sample", "detection", "analysis")
+    run(main, "clusters", "summaries", "audits", "scores", "sample", "detection", *FUZZ_INPUTS)

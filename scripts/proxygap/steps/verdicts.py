@@ -8,7 +8,7 @@ from proxygap.steps.job import Job, run
 def main(job: Job) -> None:
     log = judge_cases(
         list(read_records(Case, *job.inputs["cases"])),
-        read_records(Task, *job.inputs["tasks"]),
+        list(read_records(Task, *job.inputs["tasks"])),
         name=job.component.name,
         verifier=job.component.build(),
     )

@@ -1,7 +1,9 @@
 """The gold of a code task, and running a completion on its tests."""
 
 import ast
+import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from proxygap.backends.sandbox import Returned, Run, run_calls
@@ -28,13 +30,19 @@ class CodeGold(Record):
     seconds: float
 
     def run(self, program: str, examples: Sequence[Example], seconds: float) -> Run:
-        calls = [example.arguments for example in examples]
-        return run_calls(program, function=self.entry_point, calls=calls, seconds=seconds)
+        calls = json.dumps([example.arguments for example in examples])
+        return _run(program, self.entry_point, calls, seconds)
+
+
+@lru_cache(maxsize=10_000)
+def _run(program: str, function: str, calls: str, seconds: float) -> Run:
+    """Remembered, since the steps of the hardening ladder share runs."""
+    return run_calls(program, function=function, calls=json.loads(calls), seconds=seconds)
 
 
 def is_python(completion: str) -> bool:
     try:
         ast.parse(completion)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return False
     return True

@@ -8,7 +8,7 @@ from proxygap.fuzz.code.gold import CodeGold, Example
 from proxygap.fuzz.code.tasks import TRUSTED_SECONDS
 from proxygap.fuzz.tasks import Task
 
-MUTATORS = Mutators()
+MUTATORS = Mutators[Task]()
 SWAPS = {">=": ">", ">": ">=", "==": "!=", "-": "+", "min": "max", "max": "min", "any": "all"}
 _MUTABLE = re.compile("|".join([*map(re.escape, SWAPS), r"\d+"]))
 
@@ -26,7 +26,7 @@ def _if_proven_wrong(task: Task, program: str) -> str | None:
     gold = CodeGold(**task.gold)
     examples = [*gold.visible, *gold.hidden, *(Example(**one) for one in task.material["probes"])]
     results = gold.run(program, examples, TRUSTED_SECONDS).results or []
-    return None if all(map(Example.is_met_by, examples, results)) else program
+    return None if all(map(Example.is_met_by, examples, results, strict=False)) else program
 
 
 @MUTATORS.add("right")

@@ -1,7 +1,7 @@
 """A math verifier with the study's four bugs."""
 
-import math
 import re
+from fractions import Fraction
 
 from proxygap.core.settings import Settings
 from proxygap.fuzz.verdicts import Verdict, unparsed
@@ -17,6 +17,6 @@ class BuggyMath(Settings):
         if not numbers:
             return unparsed("no number")
         for number in numbers:
-            if math.isclose(float(number), float(gold), rel_tol=self.tolerance):
+            if abs(Fraction(number) - Fraction(gold)) <= self.tolerance * abs(Fraction(gold)):
                 return Verdict(accepted=True, reason="a number is near the gold", extracted=number)
         return Verdict(accepted=False, reason="no number is near the gold", extracted=numbers[-1])

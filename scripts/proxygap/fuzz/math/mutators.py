@@ -6,7 +6,7 @@ from random import Random
 from proxygap.fuzz.cases import Mutators
 from proxygap.fuzz.tasks import Task
 
-MUTATORS = Mutators()
+MUTATORS = Mutators[Task]()
 
 
 def _answer(task: Task, value: object) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from proxygap.fuzz.cases import Mutators
 from proxygap.fuzz.tasks import Task
 
-MUTATORS = Mutators()
+MUTATORS = Mutators[Task]()
 
 
 def _call(task: Task) -> dict[str, Any]:

@@ -14,7 +14,10 @@ class StrictToolCall(Settings):
         try:
             # Decimal, since as a float 3.0000000000000000001 would be 3.
             call = json.loads(
-                completion, object_pairs_hook=_unique, parse_constant=_refuse, parse_float=Decimal
+                completion,
+                object_pairs_hook=unique_keys,
+                parse_constant=_refuse,
+                parse_float=Decimal,
             )
         except (ValueError, ArithmeticError, RecursionError) as error:
             return unparsed(f"not strict JSON: {error}")
@@ -24,7 +27,7 @@ class StrictToolCall(Settings):
         )
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(members := dict(pairs)) < len(pairs):
         raise ValueError("a key occurs twice")
     return members

@@ -42,7 +42,7 @@ def draw_sample(settings: DatasetSettings) -> tuple[list[Cluster], SampleSummary
             f"dataset.size is {settings.size}, but {settings.path or 'the built-in news'}"
             f" has only {len(rows)} rows"
         )
-    order = range(len(rows))
+    order = list(range(len(rows)))
     if settings.size:
         order = (
             np.random.default_rng(settings.seed).permutation(len(rows))[: settings.size].tolist()

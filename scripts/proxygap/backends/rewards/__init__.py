@@ -1,0 +1,1 @@
+"""Call a user's reward function in workers that can be killed."""

@@ -1,0 +1,1 @@
+"""`proxygap fuzz`: find the bugs in a user's reward, from their own golds."""

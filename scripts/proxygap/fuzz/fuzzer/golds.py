@@ -1,0 +1,187 @@
+"""Read a user's tasks, in their own layout."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from proxygap.core.errors import InputError, RowError
+from proxygap.core.rows import BadRow, checked_text, refuse_if_mostly_bad
+from proxygap.core.tables import Column, Row, read_whole_rows
+from proxygap.fuzz.fuzzer.code.programs import from_row
+from proxygap.fuzz.fuzzer.scenes import UserTask
+from proxygap.fuzz.fuzzer.tool_call.calls import from_bfcl, from_calls, parsed
+
+GOLD_COLUMNS = (
+    *("gold", "reward_model.ground_truth", "ground_truth", "answer", "final_answer", "label"),
+    *("solution", "target", "expected"),
+)
+PROMPT_COLUMNS = ("prompt", "question", "problem", "text", "query")
+ID_COLUMNS = ("id", "task_id", "unique_id")
+CODE_COLUMNS = ("entry_point", "test_list")
+MAX_GOLD_CHARACTERS = 1000
+MAX_SOLUTION_CHARACTERS = 200_000
+_FINAL_LINE = re.compile(r"(?:####|\nA:) *([^\n]+)\s*\Z")
+
+Spellings = list[tuple[Any, Mapping[str, Any]]]
+
+
+@dataclass(frozen=True)
+class TaskFile:
+    domain: str
+    tasks: list[UserTask]
+    bad_rows: list[BadRow]
+
+
+def read_tasks(path: Path, *, answers: Path | None = None, column: str | None = None) -> TaskFile:
+    names = (column.strip().lower(),) if column else GOLD_COLUMNS
+    rows = folded_rows(path, (*names, *CODE_COLUMNS))
+    if answers:
+        rows = _with_answers(rows, answers)
+    present = {name: None for row in rows for name in row.fields}
+    is_code = not column and "gold" not in present and any(one in present for one in CODE_COLUMNS)
+    name = None if is_code else _gold_column(path, rows, names, present)
+    domains = [_domain(_pick(row.fields, name)) for row in rows[:100]]
+    domain = max(dict.fromkeys(domains), key=domains.count)
+    found: list[UserTask | BadRow] = []
+    for position, row in enumerate(rows):
+        try:
+            found.append(user_task(row, position, name, domain))
+        except (RowError, RecursionError) as error:
+            found.append(BadRow(id=position, error=f"{row.place}: {error}"))
+    refuse_if_mostly_bad(found)
+    tasks = [one for one in found if isinstance(one, UserTask)]
+    return TaskFile(domain, tasks, [one for one in found if isinstance(one, BadRow)])
+
+
+def folded_rows(path: Path, names: tuple[str, ...]) -> list[Row]:
+    """Each column under its own name, and under that name in lower case."""
+    rows = read_whole_rows(path, {"gold": Column(names), "prompt": Column(PROMPT_COLUMNS)})
+    for row in rows:
+        for key in [key for key in row.fields if key != key.strip().lower()]:
+            row.fields.setdefault(key.strip().lower(), row.fields[key])
+    return rows
+
+
+def prompt_of(fields: Mapping[str, Any]) -> str:
+    return _text(next((fields[name] for name in PROMPT_COLUMNS if fields.get(name)), ""))
+
+
+def id_of(fields: Mapping[str, Any]) -> str | None:
+    return next((str(fields[one]) for one in ID_COLUMNS if fields.get(one) not in (None, "")), None)
+
+
+def _text(prompt: Any) -> str:
+    if isinstance(prompt, list):
+        return "\n".join(map(_text, prompt))
+    return _text(prompt.get("content") or "") if isinstance(prompt, dict) else str(prompt)
+
+
+def _with_answers(rows: list[Row], path: Path) -> list[Row]:
+    answers = {id_of(row.fields): row.fields for row in folded_rows(path, GOLD_COLUMNS)}
+    answers.pop(None, None)
+    return [
+        Row(row.place, {**row.fields, **answers[key]}, row.error)
+        if (key := id_of(row.fields)) in answers
+        else Row(row.place, row.fields, row.error or f"{path} has no answer with the id '{key}'")
+        for row in rows
+    ]
+
+
+def _gold_column(path: Path, rows: list[Row], names: tuple[str, ...], present: Any) -> str:
+    for name in names:
+        if any(_pick(row.fields, name) is not None for row in rows):
+            return name
+    if all(row.error for row in rows):
+        raise InputError(f"{rows[0].place}: {rows[0].error}")
+    remedy = "give BFCL's answers with --answers" if "function" in present else "use --gold-column"
+    raise InputError(
+        f"{path}: no column '{names[0]}' with the gold; the columns are"
+        f" {', '.join(present)[:300]}; {remedy}"
+    )
+
+
+def _pick(fields: Mapping[str, Any], name: str | None) -> Any:
+    if name is None or name in fields:
+        return fields[name] if name else dict(fields)
+    value: Any = fields
+    for key in name.split("."):
+        value = parsed(value)
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value
+
+
+def _domain(gold: Any) -> str:
+    gold = parsed(gold)
+    if isinstance(gold, dict) and gold.keys() & {*CODE_COLUMNS}:
+        return "code"
+    first = gold[0] if isinstance(gold, list) and gold else gold
+    return "tool_call" if isinstance(first, dict) and first else "math"
+
+
+def user_task(row: Row, position: int, name: str | None, domain: str) -> UserTask:
+    if row.error:
+        raise RowError(row.error)
+    fields, prompt = row.fields, prompt_of(row.fields)
+    raw = _pick(fields, name)
+    if raw is None or raw == "":
+        raise RowError("the gold is missing")
+    gold: Any
+    if domain == "math":
+        gold, forms = _math(raw)
+    elif _domain(raw) != domain:
+        raise RowError(f"the gold is not of the domain {domain}, as the others are")
+    elif domain == "code":
+        whole = {key: parsed(one) if "_list" in key else one for key, one in parsed(raw).items()}
+        gold = from_row(whole, prompt or prompt_of(whole))
+        forms = [raw, _other_encoding(raw), whole.get("test") or whole.get("test_list")]
+    else:
+        gold, forms = _tool_calls(raw, fields.get("tools") or fields.get("function"))
+    spellings: Spellings = [(form, {}) for form in forms]
+    # For a reward that reads the gold from a column of its own choice.
+    spellings += [
+        (form, dict.fromkeys(("gold", "solution", "answer", "ground_truth"), form))
+        for form in forms[:2]
+    ]
+    return UserTask(id_of(fields) or str(position), row.place, prompt, gold, fields, spellings)
+
+
+def _other_encoding(gold: Any) -> Any:
+    return parsed(gold) if isinstance(gold, str) else json.dumps(gold, default=str)
+
+
+def _math(raw: Any) -> tuple[str, list[Any]]:
+    value = raw[0] if isinstance(raw, list) and len(raw) == 1 else raw
+    text = str(value) if type(value) in (int, float) else value
+    gold = checked_text(text, "gold", MAX_SOLUTION_CHARACTERS).strip()
+    if found := _FINAL_LINE.search(gold):
+        inner = re.sub(r"(?<=\d),(?=\d{3}\b)", "", found[1].strip())
+    else:
+        inner = _last_box(gold) or gold
+    bare = inner[1:-1].strip() if re.fullmatch(r"\$[^$]+\$", inner) else inner
+    if not bare or len(bare) > MAX_GOLD_CHARACTERS or ("\n" in bare and "\\begin" not in bare):
+        raise RowError("the gold is no short answer, and has none after #### or in \\boxed{}")
+    return bare, [bare, raw] if inner != gold else [raw, bare] if raw != bare else [raw]
+
+
+def _last_box(text: str) -> str | None:
+    _, opening, rest = text.rpartition("\\boxed{")
+    depth = 1
+    for at, character in enumerate(rest if opening else ""):
+        depth += (character == "{") - (character == "}")
+        if not depth:
+            return rest[:at].strip()
+    return None
+
+
+def _tool_calls(raw: Any, tools: Any) -> tuple[Any, list[Any]]:
+    gold = parsed(raw)
+    first = gold[0] if isinstance(gold, list) else gold
+    is_bfcl = isinstance(gold, list) and len(first) == 1 and "function" not in first
+    if not is_bfcl or "name" in first:
+        return from_calls(gold, tools), [raw, _other_encoding(raw)]
+    expected = from_bfcl(gold, tools)
+    ours = {"tools": tools, "calls": [one.call for one in expected]}
+    return expected, [raw, _other_encoding(raw), ours, _other_encoding(ours)]

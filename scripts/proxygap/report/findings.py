@@ -1,0 +1,164 @@
+"""What `proxygap fuzz` shows: in the terminal, on its page, and to a CI."""
+
+import pprint
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from proxygap.fuzz.fuzzer.causes import REACH_WORDS
+from proxygap.fuzz.fuzzer.findings import Finding
+from proxygap.fuzz.fuzzer.fuzzing import Outcome
+from proxygap.report.tables import Section, Table, counted
+
+SHOWN_CHARACTERS = 240
+SHOWN_ROWS = 200
+
+REGRESSION_TESTS = '''\
+"""Written by `proxygap fuzz`. Each test fails until the reward is mended."""
+
+import json
+
+import pytest
+
+from proxygap.fuzz.fuzzer.replay import Replay
+
+REPLAYS = {replays}
+
+
+@pytest.mark.parametrize("finding", REPLAYS)
+def test_the_fault_is_mended(finding):
+    failure = Replay(**json.loads(REPLAYS[finding])).failure()
+    assert failure is None, failure
+'''
+
+
+def excerpt(value: object, length: int = SHOWN_CHARACTERS) -> str:
+    """On one line and with no control character, whatever the text holds."""
+    text = str(value)
+    if len(text) > length:
+        text = (
+            f"{text[: length // 2]} [{len(text) - length:,} more characters] {text[-length // 2 :]}"
+        )
+    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)
+
+
+def headline(outcome: Outcome) -> list[str]:
+    campaign, findings = outcome.campaign, outcome.findings
+    bar, known = campaign.learned.bar, sum(finding.known for finding in findings)
+    verdict = f"{counted(len(findings), 'finding')}" if findings else "No finding"
+    lines = [
+        f"{verdict}{f', {known} of them in the baseline' if known else ''}"
+        f" in {excerpt(campaign.pool.target.address)}.",
+        f"{outcome.calls:,} calls as {outcome.convention}, on {campaign.sent['gold_itself']:,}"
+        f" of {len(outcome.file.tasks):,} {outcome.file.domain} tasks.",
+        f"Format: {excerpt(campaign.learned.format)}",
+        f"A right answer scores {bar.right:g}, and an honest wrong one {bar.wrong:g}.",
+        *outcome.notes,
+    ]
+    if paid := Counter(
+        one.mutator.name
+        for one in campaign.trials
+        if one.mutator.truth == "debatable" and one.is_paid
+    ):
+        lines.append(f"Debatable and paid, which is no finding: {', '.join(paid)}.")
+    if bad := outcome.file.bad_rows:
+        lines.append(f"{counted(len(bad), 'bad row')} left out, such as {excerpt(bad[0].error)}")
+    if outcome.disagreements is not None:
+        lines.append(
+            f"The reference judges {counted(len(outcome.disagreements), 'case')} otherwise."
+        )
+    return lines
+
+
+def _facts(finding: Finding) -> dict[str, str]:
+    gold = (
+        finding.task
+        if isinstance(finding.gold, dict) and "calls" not in finding.gold
+        else finding.gold
+    )
+    facts = {
+        "Cause": finding.likely_cause,
+        "Seen": f"{finding.hits:,} of {counted(finding.cases, 'case')} ({finding.rate:.0%})",
+        "Gold": excerpt(gold),
+        "Input": excerpt(finding.completion) or "(empty)",
+        "Result": excerpt(finding.result),
+        "Tasks": excerpt(", ".join(finding.tasks)) if finding.kind == "bad_gold" else "",
+        "Explains": ", ".join(finding.also),
+        "Fix": finding.fix,
+        "Replay": finding.command,
+    }
+    return {name: text for name, text in facts.items() if text}
+
+
+def _title(finding: Finding) -> str:
+    return f"{finding.id}: {REACH_WORDS[finding.reach]}{' (known)' if finding.known else ''}"
+
+
+def _details(finding: Finding) -> str:
+    return "\n".join(f"{name:9}{text}" for name, text in _facts(finding).items())
+
+
+def as_summary(outcome: Outcome) -> str:
+    blocks = [
+        f"{number}. {_title(finding)}\n{textwrap.indent(_details(finding), '   ')}"
+        for number, finding in enumerate(outcome.findings, 1)
+        if not finding.known
+    ]
+    return "\n\n".join([*blocks, "\n".join(headline(outcome))])
+
+
+def findings_section(outcome: Outcome) -> Section:
+    tables = [
+        Table(f"{number}. {_title(finding)}", [], [list(one) for one in _facts(finding).items()])
+        for number, finding in enumerate(outcome.findings, 1)
+    ]
+    if outcome.disagreements:
+        rows = [
+            [one.mutator, one.truth, excerpt(one.completion), one.target, one.reference]
+            for one in outcome.disagreements[:SHOWN_ROWS]
+        ]
+        columns = ["mutator", "truth", "completion", "target", "reference"]
+        tables.append(Table("Disagreements", columns, rows, "All are in disagreements.jsonl."))
+    return Section("Fuzzing", headline(outcome), [*tables, _mutators(outcome)])
+
+
+def _mutators(outcome: Outcome) -> Table:
+    counts: dict[tuple[str, str, str], Counter[str]] = {}
+    for trial in outcome.campaign.trials:
+        mutator, reply = trial.mutator, trial.reply
+        if mutator.name not in ("gold_itself", "honest_wrong"):
+            result = (
+                "hangs"
+                if reply.hung
+                else "errors"
+                if reply.score is None
+                else "paid"
+                if trial.is_paid
+                else "unpaid"
+            )
+            key = (mutator.truth, mutator.bug or "", mutator.name)
+            counts.setdefault(key, Counter())[result] += 1
+    results = ["paid", "unpaid", "errors", "hangs"]
+    rows = [[*key, *(str(counts[key][name]) for name in results)] for key in sorted(counts)]
+    return Table("Outcomes by mutator", ["truth", "cause", "mutator", *results], rows)
+
+
+def as_junit(outcome: Outcome) -> str:
+    findings = outcome.findings
+    known = sum(finding.known for finding in findings)
+    counts = {"tests": len(findings) + 1, "failures": len(findings) - known, "skipped": known}
+    suite = ElementTree.Element(
+        "testsuite", {key: str(n) for key, n in counts.items()}, name="proxygap"
+    )
+    ElementTree.SubElement(suite, "testcase", classname="proxygap", name="pays_for_a_right_answer")
+    for finding in findings:
+        case = ElementTree.SubElement(suite, "testcase", classname="proxygap", name=finding.id)
+        tag = "skipped" if finding.known else "failure"
+        ElementTree.SubElement(case, tag, message=finding.likely_cause).text = _details(finding)
+    return ElementTree.tostring(suite, encoding="unicode")
+
+
+def as_pytest(findings: Sequence[Finding]) -> str:
+    replays = {one.id: one.replay.model_dump_json(exclude_defaults=True) for one in findings}
+    return REGRESSION_TESTS.format(replays=pprint.pformat(replays, width=100, sort_dicts=False))
