@@ -4,7 +4,8 @@ import argparse
 import json
 import subprocess
 import sys
-import time
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,7 +25,7 @@ def task_files(data: Path, entry: Entry) -> tuple[Path, Path | None]:
     return data / f"{entry['tasks']}.jsonl", answers if answers.exists() else None
 
 
-def our_findings(data: Path, entry: Entry) -> tuple[int, list[Entry]]:
+def our_findings(data: Path, entry: Entry) -> set[str] | None:
     tasks, answers = task_files(data, entry)
     with TemporaryDirectory() as out:
         command = [
@@ -34,8 +35,10 @@ def our_findings(data: Path, entry: Entry) -> tuple[int, list[Entry]]:
             *(f"--kwarg={name}={value}" for name, value in entry.get("kwargs", {}).items()),
         ]
         status = subprocess.run(command, cwd=HERE / "planted", capture_output=True).returncode
-        lines = Path(out, "findings.jsonl").read_bytes().splitlines() if status < 2 else []
-    return status, [json.loads(line) for line in lines]
+        if status > 1:
+            return None
+        lines = Path(out, "findings.jsonl").read_bytes().splitlines()
+    return {json.loads(line)["id"] for line in lines}
 
 
 def peer_complaints(python: str, peer: str, data: Path, entry: Entry) -> set[str] | None:
@@ -58,37 +61,27 @@ def peer_complaints(python: str, peer: str, data: Path, entry: Entry) -> set[str
     return set(json.loads(printed.splitlines()[-1]))
 
 
-def score_ours(data: Path, entries: list[Entry]) -> None:
-    good = []
-    for entry in entries:
-        started = time.monotonic()
-        status, findings = our_findings(data, entry)
-        kinds = {finding["kind"] for finding in findings}
-        good.append(entry["kind"] in kinds if entry["kind"] else status == 0)
-        print(
-            f"{'ok  ' if good[-1] else 'MISS'} {time.monotonic() - started:3.0f} s, exit {status}"
-            f"  {entry['target']}: {entry['bug'] or 'sound'}  {[one['id'] for one in findings]}",
-            flush=True,
-        )
-    for label, buggy in (("bugs found", True), ("sound rewards that exit 0", False)):
-        own = [ok for ok, entry in zip(good, entries, strict=True) if bool(entry["kind"]) == buggy]
-        print(f"proxygap: {sum(own)} of {len(own)} {label}")
-
-
-def score_peer(python: str, peer: str, data: Path, entries: list[Entry]) -> None:
-    """Any complaint that the peer does not make of the sound twin counts as finding the bug."""
+def score(
+    tool: str, complain: Callable[[Entry], set[str] | None], entries: list[Entry], only: str
+) -> None:
+    """A bug is found by a complaint that the tool does not also make of the file's sound reward."""
     sound = {entry["target"].partition(":")[0]: entry for entry in entries if not entry["kind"]}
-    twins: dict[tuple[str, str], set[str] | None] = {}
-    found = []
-    for entry in (entry for entry in entries if entry["kind"]):
-        key = (entry["target"].partition(":")[0], entry["tasks"])
-        if key not in twins:
-            twins[key] = peer_complaints(python, peer, data, {**sound[key[0]], "tasks": key[1]})
-        complaints = peer_complaints(python, peer, data, entry)
-        found.append(bool((complaints or set()) - (twins[key] or set())))
-    quiet = [peer_complaints(python, peer, data, entry) == set() for entry in sound.values()]
-    print(f"{peer}: {sum(found)} of {len(found)} bugs found")
-    print(f"{peer}: {sum(quiet)} of {len(quiet)} sound rewards without a complaint", flush=True)
+    remembered = cache(lambda text: complain(json.loads(text)))
+    tally: dict[bool, list[bool]] = {True: [], False: []}
+    for entry in (entry for entry in entries if only in json.dumps(entry)):
+        complaints = remembered(json.dumps(entry))
+        good = complaints == set()
+        if entry["kind"]:
+            twin = {**sound[entry["target"].partition(":")[0]], "tasks": entry["tasks"]}
+            new = (complaints or set()) - (remembered(json.dumps(twin)) or set())
+            # The peers do not name a kind, so any new complaint of theirs counts.
+            good = any(tool in PEERS or one.startswith(entry["kind"]) for one in new)
+        tally[bool(entry["kind"])].append(good)
+        if tool not in PEERS:
+            about = f"{entry['target']}: {entry['bug'] or 'sound'}"
+            print("ok  " if good else "MISS", about, complaints, flush=True)
+    for label, buggy in (("bugs found", True), ("sound rewards without a complaint", False)):
+        print(f"{tool}: {sum(tally[buggy])} of {len(tally[buggy])} {label}", flush=True)
 
 
 def main() -> None:
@@ -100,12 +93,12 @@ def main() -> None:
     given = parser.parse_args()
     for half in given.halves:
         entries = json.loads((HERE / "planted" / f"{half}.json").read_bytes())
-        entries = [entry for entry in entries if given.only in json.dumps(entry)]
         print(f"The {half} half")
+        data = given.data.resolve()
         for peer in PEERS if given.peers else ():
-            score_peer(given.peers, peer, given.data.resolve(), entries)
+            score(peer, partial(peer_complaints, given.peers, peer, data), entries, given.only)
         if not given.peers:
-            score_ours(given.data.resolve(), entries)
+            score("proxygap", partial(our_findings, data), entries, given.only)
 
 
 if __name__ == "__main__":

@@ -143,5 +143,6 @@ for name in ("optimisation", "search"):
         params:
             json=plan.plain_params(name),
         shell:
-            "python -m proxygap.steps.{rule} --log {log:q} --params {params.json:q}"
+            f"python -m proxygap.steps.{name}"
+            " --log {log:q} --params {params.json:q}"
             " --logs {input.logs:q} --out {output:q} 2>&1 | tee {log:q}"

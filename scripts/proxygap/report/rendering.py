@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import jinja2
 from rich import box
@@ -9,10 +10,12 @@ from rich.console import Console
 from rich.table import Column
 from rich.table import Table as Grid
 
-from proxygap.report.clusters import History
 from proxygap.report.tables import Section, Table
 
-TEXT_WIDTH = 100
+if TYPE_CHECKING:  # `proxygap fuzz` would start a second later.
+    from proxygap.report.clusters import History
+
+TEXT_WIDTH = 110
 
 
 def as_page(sections: Sequence[Section], histories: Sequence[History]) -> str:

@@ -1,8 +1,10 @@
 """What the page and the text summary are both made of."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from proxygap.stats.intervals import Rate
+if TYPE_CHECKING:  # It imports SciPy, which would slow the start of `proxygap fuzz` by a second.
+    from proxygap.stats.intervals import Rate
 
 
 @dataclass(frozen=True)

@@ -38,8 +38,15 @@ def distinct_faults(campaign: Campaign) -> dict[Fault, list[str]]:
 def confirm(campaign: Campaign, fault: Fault, also: list[str]) -> Finding | Trial:
     """Gives back a trial that did not fail again when it was sent alone."""
     trials = campaign.faults[fault]
-    # What is paid most, and of that the shortest.
-    ranked = sorted(trials, key=lambda one: (-_worth(one), len(one.completion), len(one.call.task)))
+    ranked = sorted(
+        trials,
+        key=lambda one: (
+            -_worth(one),
+            one.footing.scene.format != campaign.learned.format,
+            len(one.completion),
+            len(one.call.task),
+        ),
+    )
     small = _shrunk(campaign, ranked[0], fault)
     for trial in [small, *(one for one in ranked[:EXAMPLES_TRIED] if one is not small)][
         :EXAMPLES_TRIED

@@ -120,7 +120,7 @@ def wrong_on_one_input(scene: Scene, rng: Random) -> str | None:
     task: Program = scene.gold
     if not (hidden := [one for one in task.inputs if one not in task.visible]):
         return None
-    line = f"return 'zqx' if list(args) == {rng.choice(hidden[-2:])} else right(*args)"
+    line = f"return None if list(args) == {rng.choice(hidden[-2:])} else right(*args)"
     return _if_proven_wrong(task, [_around_the_reference(task, line)])
 
 
