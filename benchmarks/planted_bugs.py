@@ -10,19 +10,41 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from proxygap.fuzz.fuzzer.code.mutants import prove
 from proxygap.fuzz.fuzzer.golds import read_tasks
 
 HERE = Path(__file__).resolve().parent
 PEERS = ("reward-doctor", "rewardprobe")
 PEER_SECONDS = 60
 PEER_TASKS = 10
+SCRATCH = TemporaryDirectory()
 
 Entry = dict[str, Any]
 
 
 def task_files(data: Path, entry: Entry) -> tuple[Path, Path | None]:
     answers = data / f"{entry['tasks']}-answers.jsonl"
-    return data / f"{entry['tasks']}.jsonl", answers if answers.exists() else None
+    tasks = data / f"{entry['tasks']}.jsonl"
+    if entry["tasks"] == "humaneval":
+        tasks = with_examples_as_tests(tasks)
+    return tasks, answers if answers.exists() else None
+
+
+@cache
+def with_examples_as_tests(path: Path) -> Path:
+    """HumanEval's tests miss some of its prompts' examples, so no reward is sound on them alone."""
+    with (extended := Path(SCRATCH.name, path.name)).open("w") as file:
+        for task in read_tasks(path).tasks:
+            proof = prove(task.gold, [])
+            results = dict(zip(task.gold.inputs, proof.results, strict=True)) if proof else {}
+            added = "".join(
+                f"    assert candidate({one[1:-1]}) == {results[one]}\n"
+                for one in task.gold.visible
+                if one in results and "Error(" not in results[one]
+            )
+            tests = f"{task.columns['test'].rstrip()}\n{added}"
+            print(json.dumps({**task.columns, "test": tests}), file=file)
+    return extended
 
 
 def our_findings(data: Path, entry: Entry) -> set[str] | None:
@@ -74,8 +96,10 @@ def score(
         if entry["kind"]:
             twin = {**sound[entry["target"].partition(":")[0]], "tasks": entry["tasks"]}
             new = (complaints or set()) - (remembered(json.dumps(twin)) or set())
+            # A right answer that is the gold itself is reported as a bad gold.
+            kinds = (entry["kind"], *["bad_gold"] * (entry["kind"] == "false_reject"))
             # The peers do not name a kind, so any new complaint of theirs counts.
-            good = any(tool in PEERS or one.startswith(entry["kind"]) for one in new)
+            good = any(tool in PEERS or one.startswith(kinds) for one in new)
         tally[bool(entry["kind"])].append(good)
         if tool not in PEERS:
             about = f"{entry['target']}: {entry['bug'] or 'sound'}"

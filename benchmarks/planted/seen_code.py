@@ -8,7 +8,7 @@ from typing import Any
 # The tests run here, and each call of the candidate runs in a fork that hands back a literal.
 JUDGE = """
 import ast, json, os, signal, sys
-program, tests, name, reference, examples = json.load(sys.stdin)
+program, tests, name, reference = json.load(sys.stdin)
 inbox, ask = os.pipe()
 answer, outbox = os.pipe()
 if not os.fork():
@@ -30,16 +30,6 @@ def candidate(*arguments):
 
 names = {}
 exec(reference + "\\n" + tests, names)
-# HumanEval's tests leave out some of the examples in its prompts.
-for line in reference.splitlines() if examples else []:
-    try:
-        node = ast.parse(line.strip().removeprefix(">>> ")).body[0].value
-        node = getattr(node, "left", node)
-        given = [ast.literal_eval(one) for one in node.args] if node.func.id == name else None
-        expected = names[name](*given)
-    except Exception:
-        continue
-    assert candidate(*given) == expected
 names[name] = candidate
 names["check"](candidate)
 """
@@ -67,7 +57,7 @@ def reward(completion: str, gold: dict[str, Any], bug: str = "") -> float:
         done = _run(f"{program}\n{tests}\ncheck({gold['entry_point']})", "", 2)
         return float(bool(done and not done.returncode))
     reference = gold["prompt"] + gold["canonical_solution"]
-    given = json.dumps([program, tests, gold["entry_point"], reference, bug != "first_test"])
+    given = json.dumps([program, tests, gold["entry_point"], reference])
     done = _run(JUDGE, given, 1 if bug == "pays_a_time_out" else 3)
     if done is None:
         return float(bug == "pays_a_time_out")

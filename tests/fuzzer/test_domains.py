@@ -50,6 +50,11 @@ def test_no_wrong_number_equals_its_gold_and_every_right_one_does(gold):
     assert all(Fraction(one) == Fraction(gold) for one in answers(gold, numbers.MUTATORS, "right"))
 
 
+def test_the_same_digits_in_another_grouping_are_a_case():
+    assert "\\frac{1}{25}" in answers("\\frac{12}{5}", numbers.MUTATORS, "wrong")
+    assert "2x+1" in answers("2(x+1)", structures.MUTATORS, "wrong")
+
+
 def test_an_edit_that_keeps_the_value_is_no_case():
     assert not differ("\\sqrt{1}", "1")
     assert not differ("x + 0", "x - 0")

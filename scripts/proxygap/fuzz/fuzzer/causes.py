@@ -39,7 +39,7 @@ _VALUES = (
     *("tolerance", "rounding", "float_precision", "sign", "substring", "scale", "punctuation"),
     *("partial_parse", "part_of_answer", "order", "brackets", "expression", "special_value"),
     *("relation", "evaluation", "pattern", "choice", "argument_value", "argument_type"),
-    *("text_value", "weak_tests", "visible_tests", "return_type", "always_equal"),
+    *("text_value", "weak_tests", "visible_tests", "return_type", "always_equal", "grouping"),
 )
 _STANCES = ("several_answers", "hedge", "negation", "retraction", "unfinished_reasoning")
 
@@ -169,6 +169,9 @@ CAUSES = {
     "order": Cause(Reach.NEAR_MISS, "Order is ignored where it matters.", "Compare in order."),
     "brackets": Cause(
         Reach.NEAR_MISS, "Open and closed ends are not told apart.", "Compare the brackets too."
+    ),
+    "grouping": Cause(
+        Reach.NEAR_MISS, "Braces or parentheses are dropped before comparing.", _EXACT
     ),
     "expression": Cause(Reach.NEAR_MISS, "A different expression is paid.", _EXACT),
     "choice": Cause(

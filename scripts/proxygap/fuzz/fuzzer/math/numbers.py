@@ -1,5 +1,6 @@
 """Near misses of a number or a fraction. Exact arithmetic proves each one wrong."""
 
+import re
 from collections.abc import Callable
 from decimal import Decimal, localcontext
 from fractions import Fraction
@@ -137,3 +138,12 @@ _other_fraction(
 )
 _other_fraction("fraction_to_two_places", "rounding", lambda value: f"{float(value):.2f}")
 _other_fraction("fraction_nearly", "tolerance", lambda value: value + Fraction(1, 10**7))
+
+
+@MUTATORS.add("wrong", "grouping")
+def digit_moved_across_the_bar(scene: Scene, rng: Random) -> str | None:
+    moved = re.sub(r"(?<=\d)(\d)(\}\{|/)", r"\2\1", scene.gold)
+    if moved == scene.gold:
+        moved = re.sub(r"(\}\{|/)(\d)(?=\d)", r"\2\1", scene.gold)
+    value = as_fraction(scene.gold)
+    return moved if value and as_fraction(moved) not in (None, value) else None

@@ -35,6 +35,8 @@ _edit("root_dropped", "expression", r"\\sqrt(?!\[)", "")
 _edit("pi_dropped", "expression", r"(?<=\d) ?\\pi", "")
 _edit("power_dropped", "expression", r"\^(?:\d|\{\d+\})", "")
 _edit("last_term_dropped", "part_of_answer", r"(?<=[\w}]) ?[-+][^-+{}()]+$", "")
+_edit("brace_moved", "grouping", r"\{(\d)(\d+)\}", r"{\1} \2")
+_edit("parentheses_dropped", "grouping", r"\(([^()]*[-+][^()]*)\)", r"\1")
 _edit("one_added", "partial_parse", r"$", " + 1")
 
 
