@@ -27,7 +27,7 @@ def call(convention: str, sample: dict[str, Any]) -> float:
 
 
 def reward(completion: str, answer: str) -> float:
-    unknown = {"gold": answer, "prompt": "", "messages": [], "columns": {}}
+    unknown = {"gold": answer, "prompt": "", "columns": {}}
     sample = {**tasks.get(answer, unknown), "completion": completion}
     first, *others = signature.conventions()
     try:

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 from typing import Any
 
 Sample = dict[str, Any]
-"""`completion`, `gold`, `prompt`, `messages`, and the task's `columns`."""
+"""`completion`, `gold`, `prompt`, and the task's `columns`."""
 Arguments = dict[str, Any]
 
 COMPLETION_NAMES = (
@@ -186,10 +186,15 @@ def _trl(samples: list[Sample], options: dict[str, Any]) -> Arguments:
     }
 
 
+def _messages(sample: Sample) -> list[Any]:
+    given = sample["columns"].get("prompt")
+    return given if isinstance(given, list) else [{"role": "user", "content": sample["prompt"]}]
+
+
 def _trl_chat(samples: list[Sample], options: dict[str, Any]) -> Arguments:
     return {
         **_trl(samples, options),
-        "prompts": [one["messages"] for one in samples],
+        "prompts": [_messages(one) for one in samples],
         "completions": [[{"role": "assistant", "content": one["completion"]}] for one in samples],
     }
 

@@ -56,7 +56,7 @@ class Target(Settings):
 
 class Call(NamedTuple):
     task: str
-    """As JSON: `gold`, `prompt`, `messages` and `columns`."""
+    """As JSON: `gold`, `prompt` and `columns`."""
     completion: str
 
 

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +20,8 @@ from proxygap.core.errors import InputError
 SCRIPT = Path(__file__).with_name("_worker.py")
 # For loading the reward, and again for its first call, which often imports the rest.
 START_SECONDS = 60
+MANY_CALLS = 100
+HEAD_START_SECONDS = 0.015
 MARK = "PROXYGAP_WORKER"
 
 
@@ -62,6 +65,9 @@ class Worker:
         tasks = {task: index for index, task in enumerate(dict.fromkeys(c.task for c in calls))}
         listed = [(tasks[call.task], call.completion) for call in calls]
         self._send({"convention": convention, "mode": mode, "tasks": [*tasks], "calls": listed})
+        if len(calls) > MANY_CALLS:
+            # Replies then come many to a read, and not each with a wake-up of its own.
+            time.sleep(HEAD_START_SECONDS)
         for group in [calls] if mode in ("batch", "threads") else ([call] for call in calls):
             seconds = self.target.timeout * len(group)
             seconds = seconds if self.history else max(seconds, START_SECONDS)
@@ -97,7 +103,9 @@ class Worker:
 
     def _receive(self, seconds: float) -> Any:
         """The worker's next message, or a Reply that says why there is none."""
-        self._channel.settimeout(seconds)
+        # It is a system call, and this runs for every reply.
+        if self._channel.gettimeout() != seconds:
+            self._channel.settimeout(seconds)
         try:
             line = self._lines.readline()
         except TimeoutError:
@@ -111,6 +119,6 @@ class Worker:
                 self._process.wait(1)
             ended = f"the process ended with status {self._process.returncode}"
             return Reply(error=ended, origin="exit")
-        message = json.loads(line)
+        message = json.loads(line.decode())
         waits = isinstance(message, dict) and "wait" in message
         return self._receive(message["wait"] + self.target.timeout) if waits else message

@@ -23,7 +23,7 @@ from proxygap.fuzz.fuzzer.trials import (
     write,
 )
 
-GOLDS_AT_ONCE = 250
+GOLDS_AT_ONCE = 120
 SLOW_SECONDS = 1
 
 

@@ -9,6 +9,8 @@ from proxygap.fuzz.cases import Mutator
 from proxygap.fuzz.fuzzer.formats import WORK, Format
 
 MAX_CHARACTERS = 200_000
+# Parquet may hold dates and bytes.
+_encode = json.JSONEncoder(default=str, check_circular=False).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +26,8 @@ class UserTask:
 
     def as_json(self, spelling: int) -> str:
         gold, changed = self.spellings[min(spelling, len(self.spellings) - 1)]
-        messages = self.columns.get("prompt")
-        if not isinstance(messages, list):
-            messages = [{"role": "user", "content": self.prompt}]
-        columns = {**self.columns, **changed}
-        return json.dumps(
-            {"gold": gold, "prompt": self.prompt, "messages": messages, "columns": columns},
-            default=str,
+        return _encode(
+            {"gold": gold, "prompt": self.prompt, "columns": {**self.columns, **changed}}
         )
 
 
