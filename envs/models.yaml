@@ -1,6 +1,6 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
-# lock: 4ea22f112a2e7f6b
+# lock: 6ff30ceabb06c505
 channels: [conda-forge]
 dependencies:
   - python=3.14
