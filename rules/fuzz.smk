@@ -141,8 +141,8 @@ for name in ("optimisation", "search"):
         resources:
             **plain_resources(plan.study, mem_mb=2000, minutes=10),
         params:
+            step=name,
             json=plan.plain_params(name),
         shell:
-            f"python -m proxygap.steps.{name}"
-            " --log {log:q} --params {params.json:q}"
+            "python -m proxygap.steps.{params.step:q} --log {log:q} --params {params.json:q}"
             " --logs {input.logs:q} --out {output:q} 2>&1 | tee {log:q}"
