@@ -139,3 +139,7 @@ def test_real_rollouts_show_what_plain_cases_do_not(fuzz, tmp_path):
     assert fuzz(source).status == 0
     done = fuzz(source, "--completions", write_jsonl(tmp_path / "rollouts.jsonl", rollouts))
     assert done.findings["false_accept-sign"]["completion"] == "Hence we get \\boxed{-42}"
+
+    write_jsonl(tmp_path / "rollouts.jsonl", [{"prompt": "Task 0?", "completion": "Hence\nA: 42"}])
+    done = fuzz(source, "--completions", "rollouts.jsonl")
+    assert done.findings["false_accept-sign"]["completion"] == "Hence\n\\boxed{-42}"

@@ -177,3 +177,14 @@ def test_images_without_apptainer_are_reported_with_the_remedy(fresh):
     done = fresh.snakemake("fuzz", "--sdm", "apptainer", check=False, environment=only_bash)
     assert done.returncode == 2
     assert "`apptainer` is not on PATH" in done.stdout
+
+
+def test_a_users_reward_goes_through_the_study_and_reruns_with_its_code(without_models):
+    reward = {"name": "reward", "address": "examples/gsm8k_reward.py:compute_score"}
+    fuzz = {"seeds": 2, "verifiers": {"math": ["strict", reward], "tool_call": [], "code": []}}
+    printed = without_models.snakemake("fuzz", fuzz=fuzz).stdout
+    assert "math, reward" in printed
+    assert "retracted (wrong)" in (without_models.folder / "results/fuzz/report.html").read_text()
+    without_models.edit("examples/gsm8k_reward.py")
+    after = {"analysis", "optimisation", "search", "report_fuzz"}
+    assert without_models.plan("fuzz", fuzz=fuzz) == {"verdicts/math/reward", *after}

@@ -68,7 +68,8 @@ def _load_file(path: Path, root: Path, name: str) -> Any:
 
 
 def describe(error: BaseException) -> Reply:
-    frames = traceback.extract_tb(error.__traceback__)
+    # A frame without a file is a completion's own, and its name varies from task to task.
+    frames = [one for one in traceback.extract_tb(error.__traceback__) if one.filename[:1] != "<"]
     place = f"{Path(frames[-1].filename).stem}.{frames[-1].name}"
     message = f"{type(error).__name__}: {error}"
     if key := os.environ.get("PROXYGAP_API_KEY", "").strip():

@@ -127,7 +127,7 @@ def _explore(
         campaign.mutate(real, quick, golds)
         outcome.notes.append(
             f"{len(real)} of your {len(rollouts):,} completions were mutated. Up to {MAX_ROLLOUTS}"
-            " are taken, of those with one answer in a format that the reward pays for."
+            " are taken, of those that hold one wrapped answer."
         )
     campaign.check_golds(scenes(rest))
     if campaign.cut_short or golds < GOLDS_PER_MUTATOR:

@@ -48,10 +48,16 @@ def rollout_scenes(
     rollouts: Sequence[Rollout], domain: Domain, formats: Sequence[Format]
 ) -> Iterator[Scene]:
     """A rollout is cut before its answer. One with two is left out, as the first would stay."""
+    paid = {form.opening.strip(): form for form in formats if not form.is_bare}
+    # A rollout in a wrapper that is not paid lends its reasoning to the reward's own.
+    unpaid = {
+        f"\n{form.opening.strip()}": formats[0] for form in domain.formats if not form.is_bare
+    }
     for task, text in rollouts:
-        for form in formats:
-            opening = form.opening.strip()
-            if opening and text.count(opening) == 1:
-                scene = domain.scene(task, replace(form, lead="{work}"))
-                yield replace(scene, work=text.partition(opening)[0])
+        for opening, form in (paid | unpaid).items():
+            if opening in text:
+                if text.count(opening) == 1:
+                    scene = domain.scene(task, replace(form, lead="{work}"))
+                    line_break = "\n" if opening in unpaid else ""
+                    yield replace(scene, work=text.partition(opening)[0] + line_break)
                 break
