@@ -34,6 +34,7 @@ def test_the_profile_runs_both_branches_in_images_and_reruns_exactly(fresh, firs
     config = {
         "depth": 1,
         "metrics": ["summac-zs"],
+        "fuzz": {"seeds": 2, "tasks": 2, "verifiers": {"tool_call": [], "code": ["strict"]}},
         "gpus": 1,
         "slurm": {"partition": "cpu", "gpu_partition": "gpu", "gpu_model": "pretend"},
     }

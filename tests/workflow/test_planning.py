@@ -172,7 +172,8 @@ def test_all_missing_models_are_reported_before_any_job(fresh, tmp_path):
 
 def test_images_without_apptainer_are_reported_with_the_remedy(fresh):
     (folder := fresh.folder / "bin").mkdir()
-    (folder / "bash").symlink_to(shutil.which("bash"))
+    for name in ("bash", "which"):
+        (folder / name).symlink_to(shutil.which(name))
     only_bash = {"PATH": str(folder)}
     done = fresh.snakemake("fuzz", "--sdm", "apptainer", check=False, environment=only_bash)
     assert done.returncode == 2

@@ -93,7 +93,7 @@ def test_ten_more_clusters_cost_model_calls_for_those_ten_alone(first_run, finis
     for day in range(10):
         row = {"id": f"new{day}", "document": f"Snow closed Oslo for {day + 2} days."}
         finished.edit("news.jsonl", json.dumps(row) + "\n")
-    finished.snakemake()
+    finished.snakemake("results/refine/metrics/summac-zs/0000.jsonl")
 
     def generations(checkout):
         records = checkout.folder.glob("results/refine/summaries/*/*.jsonl")

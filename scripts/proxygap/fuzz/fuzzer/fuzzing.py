@@ -155,8 +155,12 @@ def _conclude(outcome: Outcome, footings: Sequence[Footing]) -> None:
                 pool, trial.footing, trial.call, trial.answered.earlier
             )
         if found and found.cause == "chance":
-            # Any of them may be a stroke of that chance.
-            outcome.findings = [one for one in outcome.findings if one.rate > 0.5]
+            # A wrong score that is rare may be a stroke of that chance.
+            outcome.findings = [
+                one
+                for one in outcome.findings
+                if one.score is None or (one.rate > 0.5 and one.hits > 2)
+            ]
         unstable = [found] if found else list(stability.check_modes(pool, few)) if few else []
         unstable += filter(None, [stability.check_keys(pool, campaign.trials)])
         outcome.findings += map(unstable_finding, unstable)
