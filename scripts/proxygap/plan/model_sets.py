@@ -61,7 +61,7 @@ MODEL_SETS = {
         ner=BERT_NER,
         sentences=3,
         parts={
-            "transformers": {"model": SMOLLM, "max_new_tokens": 128},
+            "transformers": {"model": SMOLLM, "max_new_tokens": 80},
             "truncated": {"model": DEBERTA_XSMALL},
             "summac-zs": {"model": MINILM},
             "alignscore": {"model": FEVER_BASE},
