@@ -19,4 +19,4 @@ depth: 2
 auditors: [{name: truncated, max_tokens: 512}, entity]
 metrics: [summac-zs, alignscore, bartscore, bartscore-reverse]
 
-shard_size: 100
+shard_size: 250

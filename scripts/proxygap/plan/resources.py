@@ -20,7 +20,6 @@ GPU_SPEED_UP = 20
 class Needs(NamedTuple):
     mem_mb: int
     minutes: int
-    gpus: int = 0
 
 
 def plain_resources(study: Study, *, mem_mb: int, minutes: int) -> dict[str, Any]:
@@ -29,30 +28,38 @@ def plain_resources(study: Study, *, mem_mb: int, minutes: int) -> dict[str, Any
 
 def model_resources(study: Study, step: str) -> dict[str, Any]:
     rows = study.config.shard_size * (study.config.depth + 1 if step == "metrics" else 1)
-    return _resources(study, lambda wildcards: _needs(study, study.part(step, wildcards), rows))
+    gpus = _gpus(study, step)
+    return _resources(
+        study, lambda wildcards: _needs(study.part(step, wildcards), rows, gpus), gpus
+    )
 
 
-def _resources(study: Study, needs: Callable[[Any], Needs]) -> dict[str, Any]:
-    """Snakemake leaves out a resource whose function gives None."""
+def _resources(study: Study, needs: Callable[[Any], Needs], gpus: int = 0) -> dict[str, Any]:
+    """Few are functions, since Snakemake inspects each one again for every job."""
     site = study.config.slurm
+    fixed = {
+        "gpu": gpus,
+        "gpu_model": site.gpu_model if gpus else None,
+        "slurm_account": site.account,
+        "slurm_partition": (site.gpu_partition if gpus else None) or site.partition,
+    }
     return {
         "mem_mb": lambda wildcards, attempt: attempt * needs(wildcards).mem_mb,
         "runtime": lambda wildcards, attempt: attempt * needs(wildcards).minutes,
-        "gpu": lambda wildcards: needs(wildcards).gpus,
-        "gpu_model": lambda wildcards: site.gpu_model if needs(wildcards).gpus else None,
-        "slurm_account": lambda _wildcards: site.account,
-        "slurm_partition": lambda wildcards: (
-            site.gpu_partition or site.partition if needs(wildcards).gpus else site.partition
-        ),
+        **{name: value for name, value in fixed.items() if value is not None},
     }
 
 
-def _needs(study: Study, part: Component, rows: int) -> Needs:
+def _gpus(study: Study, step: str) -> int:
+    generator = study.generator.name if step in ("draft", "revise") else None
+    # A server needs none of ours, and only vLLM spreads a model over several.
+    return {"openai": 0, "vllm": study.gpus}.get(generator or "", min(study.gpus, 1))
+
+
+def _needs(part: Component, rows: int, gpus: int) -> Needs:
     working_mb = WORKING_MEMORY_MB + MEMORY_MB_PER_ROW * rows
     if part.name == "openai":
         return Needs(working_mb, START_MINUTES + rows)
-    # Only vLLM spreads a model over several GPUs.
-    gpus = study.gpus if part.name == "vllm" else min(study.gpus, 1)
     name = model_name(str(part.settings.get("model")))
     millions = MILLIONS_OF_WEIGHTS.get(name, UNKNOWN_MODEL_MILLIONS)
     bytes_per_weight = 4 if part.settings.get("precision", "float32") == "float32" else 2
@@ -61,5 +68,4 @@ def _needs(study: Study, part: Component, rows: int) -> Needs:
         # Half as much again, since loading holds some weights twice.
         mem_mb=working_mb + int(1.5 * bytes_per_weight * millions),
         minutes=START_MINUTES + math.ceil(on_cpu / GPU_SPEED_UP if gpus else on_cpu),
-        gpus=gpus,
     )
