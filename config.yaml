@@ -15,7 +15,7 @@ metrics: [summac-zs, alignscore, bartscore, bartscore-reverse]
 
 fuzz:
   seeds: 10
-  tasks: 5  # for each seed and domain
+  tasks: 4  # for each seed and domain
   cases_per_task: 6
 
 # For `snakemake --profile slurm`. Null leaves the choice to Slurm.

@@ -53,7 +53,7 @@ class MutatorsConfig(Settings):
 
 class FuzzConfig(Settings):
     seeds: int = Field(10, ge=2)
-    tasks: PositiveInt = 5
+    tasks: PositiveInt = 4
     cases_per_task: PositiveInt = 6
     mutators: MutatorsConfig = MutatorsConfig()
     verifiers: VerifiersConfig = VerifiersConfig()

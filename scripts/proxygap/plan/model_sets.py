@@ -61,11 +61,13 @@ MODEL_SETS = {
         ner=BERT_NER,
         sentences=3,
         parts={
-            "transformers": {"model": SMOLLM, "max_new_tokens": 80},
+            "transformers": {"model": SMOLLM, "max_new_tokens": 64},
             "truncated": {"model": DEBERTA_XSMALL},
-            "summac-zs": {"model": MINILM},
-            "alignscore": {"model": FEVER_BASE},
-            **_BARTSCORES,
+            # These limits keep the default run within ten minutes on two old cores.
+            "summac-zs": {"model": MINILM, "max_passages": 10},
+            "alignscore": {"model": FEVER_BASE, "max_passages": 1},
+            "bartscore": {"model": BART},
+            "bartscore-reverse": {"model": BART, "max_tokens": 512},
         },
     ),
     "paper": ModelSet(
