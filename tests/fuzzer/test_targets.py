@@ -1,11 +1,13 @@
 import json
 import os
+import sys
 import time
 from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 
 import psutil
 import pytest
-from support import serving
+from support import ROOT, serving
 
 CONVENTIONS = {
     "plain": "def reward(a, b): return sound(a, b)",
@@ -109,6 +111,22 @@ def test_a_reward_that_misbehaves_disturbs_nothing(fuzz, tmp_path):
     time.sleep(0.2)
     for pid in map(int, (tmp_path / "leaks").read_text().split()):
         assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_terminated_run_leaves_no_busy_worker(tmp_path):
+    (tmp_path / "busy.py").write_text(
+        "def reward(a, b):\n    open('called', 'w').close()\n    while True: pass"
+    )
+    command = [Path(sys.executable).with_name("proxygap"), "fuzz", "busy.py:reward", "--out", "o"]
+    run = psutil.Popen([*command, "--tasks", ROOT / "examples/tasks.jsonl"], cwd=tmp_path)
+    while not (tmp_path / "called").exists():
+        assert run.poll() is None
+        time.sleep(0.02)
+    workers = run.children()
+    run.terminate()
+    assert run.wait(20) == 143
+    assert workers
+    assert not any(worker.is_running() for worker in workers)
 
 
 @pytest.mark.parametrize("limit", [3, 60, 400])

@@ -3,10 +3,12 @@
 import json
 import os
 import resource
+import signal
 import sys
 from typing import Any
 
 MAX_TEXT_CHARACTERS = 10_000
+ORPHAN_SECONDS = 30
 
 
 def is_plain(value: object) -> bool:
@@ -32,6 +34,8 @@ def main() -> None:
     request = json.load(sys.stdin)
     for name, limit in request["limits"].items():
         resource.setrlimit(getattr(resource, name), (limit, limit))
+    # A sleeping candidate uses no CPU time, and would outlive a parent that was killed.
+    signal.alarm(request["limits"]["RLIMIT_CPU"] + ORPHAN_SECONDS)
     with open(request["reply_descriptor"], "w", encoding="utf-8") as reply:
         # Closing stderr tells the parent to start its clock.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import signal
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -59,6 +61,8 @@ def fuzz_into(out: Path, request: Request, baseline: Path | None) -> bool:
     # Those of an earlier run would look like the result of this one, should it fail.
     for path in paths:
         path.unlink(missing_ok=True)
+    # As with Ctrl-C, so that the workers are killed on the way out.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     outcome = fuzz(request)
     outcome.findings = [
         one.model_copy(

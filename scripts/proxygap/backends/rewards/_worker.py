@@ -34,7 +34,7 @@ else:
 Reply = dict[str, Any]
 THREADS = 4
 # A worker whose parent was killed ends itself this long after its job should have ended.
-ORPHAN_SECONDS = 300
+ORPHAN_SECONDS = 90
 
 
 def load(address: str) -> Any:
