@@ -20,7 +20,7 @@ run: .venv/has-models
 	@cat $(SUMMARY)
 
 test: setup
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
-# lock: b1354dc17f35f9de
+# lock: d1f27b6cfdf3b086
 channels: [conda-forge]
 dependencies:
   - python=3.14

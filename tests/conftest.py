@@ -8,6 +8,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two processes, so that the run that many tests start from is made in only one of them."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(str("first_run" in item.fixturenames)))
+
+
 @pytest.fixture
 def news_data():
     """A folder of third-party data, which the project may not redistribute."""

@@ -72,7 +72,7 @@ def test_replay_runs_the_real_validators(domain):
     ],
 )
 def test_a_users_reward_gets_the_cases_in_its_own_format(domain, address, paid_by_mistake):
-    log = log_of(domain, {"reward": UsersReward(address=address, timeout=2)}, count=1)
+    log = log_of(domain, {"reward": UsersReward(address=address, timeout=4)}, count=1)
     accepted = {entry.mutator for entry in log if entry.outcome == "accept"}
     assert {"exact", paid_by_mistake} <= accepted
     assert accepted.isdisjoint({"wrong_value", "raises"})

@@ -120,7 +120,7 @@ def test_code(fuzz):
 
 def test_the_real_human_eval_pays_an_always_equal_object(fuzz):
     target = "human_eval.execution:check_correctness"
-    findings = fuzz("", "--timeout", 2, rows=[HUMAN_EVAL], target=target).findings
+    findings = fuzz("", "--timeout", 4, rows=[HUMAN_EVAL], target=target).findings
     assert "__eq__" in findings["false_accept-always_equal"]["completion"]
 
 

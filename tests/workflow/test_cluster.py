@@ -1,6 +1,5 @@
 """On a real Slurm, in real images. They submit jobs, so they run only when asked to."""
 
-import json
 import os
 import re
 import shutil
@@ -8,10 +7,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import item, read_jsonl
 
 from proxygap.archive.verifying import verify_archive
+from proxygap.backends.cache import Cache
 from proxygap.core.costs import read_costs
 from proxygap.core.hashing import sha256
+from proxygap.plan.study import resolve
 
 IMAGES = os.environ.get("PROXYGAP_TEST_IMAGES")
 
@@ -27,7 +29,7 @@ PROFILE = ["--profile", "slurm", "--slurm-init-seconds-before-status-checks", "1
 QUICK_POLLS = ["--seconds-between-status-checks", "1"]
 
 
-def test_the_profile_runs_both_branches_in_images_and_reruns_exactly(fresh, first_run):
+def test_the_profile_runs_both_branches_in_images_and_reruns_exactly(fresh):
     images = fresh.folder / "containers"
     for image in Path(IMAGES).glob("*.sif"):
         (images / image.name).symlink_to(image)
@@ -51,13 +53,18 @@ def test_the_profile_runs_both_branches_in_images_and_reruns_exactly(fresh, firs
     assert "Partition=gpu" in job
     assert re.search(r"TresPerJob=\S*gpu:pretend:1", job)
 
-    def draft_scores(checkout):
-        rows = map(
-            json.loads, checkout.records()["refine/metrics/summac-zs/0000.jsonl"].splitlines()
-        )
-        return [row["score"] for row in rows if row["depth"] == 0]
-
-    assert draft_scores(fresh) == pytest.approx(draft_scores(first_run[0]), abs=1e-4)
+    refine = fresh.folder / "results/refine"
+    clusters, drafts, scores = (
+        read_jsonl(refine / name)
+        for name in ("clusters.jsonl", "summaries/t0/0000.jsonl", "metrics/summac-zs/0000.jsonl")
+    )
+    items = [
+        item(source=cluster["documents"], summary=draft["summary"])
+        for cluster, draft in zip(clusters, drafts, strict=True)
+    ]
+    on_host = resolve({}).metrics["summac-zs"].build().measure(items=items, cache=Cache())
+    in_image = [row["score"] for row in scores if row["depth"] == 0]
+    assert in_image == pytest.approx([one.score for one in on_host], abs=1e-4)
 
     assert fresh.plan(*PROFILE, **config) == set()
     after = {"revise_t1", "audit_final/entity", "audit_final/truncated", "metrics/summac-zs"}
