@@ -9,6 +9,7 @@ try:
     import torch
     import transformers
 
+    from proxygap.backends.deberta_attention import freeze_attention
     from proxygap.backends.packed_linear import pack_linear_layers
 except ModuleNotFoundError as error:
     raise InputError("this needs the `models` extra: pip install '.[models]'") from error
@@ -42,6 +43,7 @@ def load_model(auto_class: str, checkpoint: Checkpoint, precision: str) -> Any:
 
 
 def ready_to_run(model: Any) -> Any:
+    freeze_attention(model)
     pack_linear_layers(model.to(DEVICE).eval())
     return model
 
