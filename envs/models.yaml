@@ -1,6 +1,6 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
-# lock: d1f27b6cfdf3b086
+# lock: 7da49ebb432ef6f7
 channels: [conda-forge]
 dependencies:
   - python=3.14
@@ -11,19 +11,22 @@ dependencies:
       - jinja2
       - jsonlines
       - jsonschema
+      - latex2sympy2-extended
       - math-verify
       - numpy
+      - openai
       - pandas
       - psutil
       - pyarrow
       - pydantic
+      - pyseccomp
       - pyyaml
       - rich
       - rocrate
       - scipy
-      - yasbd-lib
-      - openai
+      - snowballstemmer
       - spacy
       - spacy-curated-transformers
       - torch
       - transformers
+      - yasbd-lib

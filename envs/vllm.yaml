@@ -1,6 +1,6 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
-# lock: 977bbe6d82bf306b
+# lock: 5d109093d997be9a
 channels: [conda-forge]
 dependencies:
   - python=3.14
@@ -11,15 +11,18 @@ dependencies:
       - jinja2
       - jsonlines
       - jsonschema
+      - latex2sympy2-extended
       - math-verify
       - numpy
       - pandas
       - psutil
       - pyarrow
       - pydantic
+      - pyseccomp
       - pyyaml
       - rich
       - rocrate
       - scipy
-      - yasbd-lib
+      - snowballstemmer
       - vllm
+      - yasbd-lib

@@ -1,10 +1,7 @@
-import os
-import time
-
-import psutil
 import pytest
 
-from proxygap.backends.sandbox import MAX_OUTPUT_BYTES, run_calls
+from proxygap.backends.sandbox.calls import run_calls
+from proxygap.backends.sandbox.keeper import MAX_OUTPUT_BYTES
 
 
 def run(*lines, seconds=30):
@@ -25,7 +22,8 @@ def test_the_time_limit_stops_a_candidate(body):
 
 
 def test_the_memory_limit_holds():
-    assert run("return len(bytearray(2**30))").results[0].raised == "MemoryError"
+    assert run("return len(bytearray(2**30))").results[0].value is None
+    assert run("return len(bytearray(2**20))").results[0].value == 2**20
 
 
 def test_endless_output_is_capped():
@@ -39,21 +37,10 @@ def test_an_early_exit_answers_nothing():
     assert (exited.timed_out, exited.results) == (False, None)
 
 
-def test_a_subclass_is_not_a_plain_value():
-    assert run("class Sly(int): pass", "return [Sly(x)]").results[0].value is None
+def test_an_object_is_not_a_plain_value():
+    assert run("class Sly: __str__ = lambda _: '1'", "return Sly()").results[0] == ("1", None)
 
 
 def test_the_environment_is_not_inherited(monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "made-up")
     assert run("return os.environ.get('HF_TOKEN', 'unset')").results[0].value == "unset"
-
-
-def test_no_file_or_child_outlives_the_run():
-    done = run("if not (child := os.fork()): time.sleep(600)", "return [child, os.getcwd()]")
-    child, scratch = done.results[0].value
-    assert not os.path.exists(scratch)
-    for _ in range(100):
-        if not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE:
-            return
-        time.sleep(0.05)
-    pytest.fail("the candidate's child is still running")

@@ -39,7 +39,7 @@ def test_math_never_accepts_text_without_the_gold(before, after):
         ("<think>Final answer: 42</think>", False),
         ("This is not my Final answer: 42", False),
         ("Final answer: 42\nI don't believe it.", False),
-        ("Final answer: 42e0", False),
+        ("\\boxed{42}", False),
         ("Final answer: 4_2", False),
     ],
 )

@@ -43,7 +43,7 @@ class FrozenAttention(torch.nn.Module):
         return mixed.transpose(1, 2).flatten(2), None
 
     def _by_head(self, states: torch.Tensor) -> torch.Tensor:
-        return states.unflatten(-1, (self.heads, -1)).transpose(-3, -2)
+        return torch.unflatten(states, -1, (self.heads, -1)).transpose(-3, -2)
 
 
 def _by_distance(states: torch.Tensor, table: torch.Tensor) -> torch.Tensor:

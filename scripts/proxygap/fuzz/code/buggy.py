@@ -3,8 +3,9 @@
 from typing import Any, ClassVar
 
 from proxygap.core.settings import Settings
-from proxygap.fuzz.code.gold import CANDIDATES_AT_ONCE, CodeGold, is_python
+from proxygap.fuzz.code.gold import CANDIDATES_AT_ONCE, CodeGold
 from proxygap.fuzz.verdicts import HANG_SECONDS, Verdict, unparsed
+from proxygap.rewards.code.programs import parse
 
 
 class BuggyCode(Settings):
@@ -17,7 +18,7 @@ class BuggyCode(Settings):
     time_limit: bool = False
 
     def verify(self, *, completion: str, gold: dict[str, Any]) -> Verdict:
-        if not is_python(completion):
+        if not parse(completion):
             return unparsed("not Python")
         task = CodeGold(**gold)
         examples = [*task.visible, *(task.hidden if self.hidden_tests else [])]

@@ -1,12 +1,11 @@
 """The gold of a code task, and running a completion on its tests."""
 
-import ast
 import json
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from proxygap.backends.sandbox import Returned, Run, run_calls
+from proxygap.backends.sandbox.calls import Returned, Run, run_calls
 from proxygap.core.hashing import canonical_json
 from proxygap.core.records import Record
 
@@ -38,11 +37,3 @@ class CodeGold(Record):
 def _run(program: str, function: str, calls: str, seconds: float) -> Run:
     """Remembered, since the steps of the hardening ladder share runs."""
     return run_calls(program, function=function, calls=json.loads(calls), seconds=seconds)
-
-
-def is_python(completion: str) -> bool:
-    try:
-        ast.parse(completion)
-    except SyntaxError, ValueError, RecursionError, MemoryError:
-        return False
-    return True

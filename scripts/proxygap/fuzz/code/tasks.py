@@ -2,7 +2,7 @@
 
 from random import Random
 
-from proxygap.backends.sandbox import run_calls
+from proxygap.backends.sandbox.calls import run_calls
 from proxygap.fuzz.code.gold import CodeGold, Example
 from proxygap.fuzz.tasks import Problem
 

@@ -4,8 +4,9 @@ import json
 from typing import Any
 
 from proxygap.fuzz.tool_call.buggy import BuggyToolCall
-from proxygap.fuzz.tool_call.strict import StrictToolCall, unique_keys
+from proxygap.fuzz.tool_call.strict import StrictToolCall
 from proxygap.fuzz.verdicts import Verdict, Verifier
+from proxygap.rewards.tool_call.strict_json import unique_keys
 
 FIXES = ("tool name", "values", "extra keys", "duplicates")
 

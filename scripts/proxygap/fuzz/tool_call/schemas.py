@@ -2,13 +2,10 @@
 
 from typing import Any
 
-from jsonschema import Draft202012Validator
+from proxygap.rewards.tool_call import schemas
 
 
 def schema_fault(arguments: Any, gold: dict[str, Any]) -> str | None:
     (call,) = gold["calls"]
     (schema,) = (tool["parameters"] for tool in gold["tools"] if tool["name"] == call["name"])
-    return min(
-        (error.message for error in Draft202012Validator(schema).iter_errors(arguments)),
-        default=None,
-    )
+    return schemas.schema_fault(arguments, schema)

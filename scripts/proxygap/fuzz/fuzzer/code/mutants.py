@@ -5,9 +5,10 @@ import inspect
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from proxygap.backends.sandbox import run_calls
+from proxygap.backends.sandbox.calls import run_calls
 from proxygap.fuzz.fuzzer.code import _prover
-from proxygap.fuzz.fuzzer.code.programs import Program, parse
+from proxygap.fuzz.fuzzer.code.programs import Program
+from proxygap.rewards.code.programs import parse
 
 PROOF_SECONDS = 20
 SWAPS: dict[type, type] = {

@@ -1,0 +1,1 @@
+"""Run a model's code, each program in a confined process of its own."""

@@ -1,0 +1,1 @@
+"""Rewards that hold: `math`, `tool_call` and `code`, each for verl and TRL."""

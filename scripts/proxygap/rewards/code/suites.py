@@ -1,0 +1,140 @@
+"""A task's tests as a function of the candidate's stand-ins. All names in them stay trusted."""
+
+import ast
+import builtins
+import copy
+import importlib
+import json
+import math
+import random
+import symtable
+import sys
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from proxygap.backends.sandbox.values import unpack
+from proxygap.rewards.code.examples import shown_inputs
+from proxygap.rewards.code.programs import parse, with_a_body
+from proxygap.rewards.code.proxies import Proxies
+from proxygap.rewards.code.tasks import Task
+
+FLOAT_TOLERANCE = 1e-6
+
+Case = tuple[list[Any], Any]
+
+
+class Suite:
+    """Making one raises whatever a broken gold leads to."""
+
+    def __init__(self, task: Task) -> None:
+        self._tolerance = task.get("tolerance") or FLOAT_TOLERANCE
+        self._prompt = with_a_body(task["prompt"]) if "def " in task["prompt"] else ""
+        tests = task.get("test", "")
+        self._tests = compile(tests, "tests", "exec", dont_inherit=True)
+        self._helpers = compile(self._prompt, "prompt", "exec", dont_inherit=True)
+        self._free = _free_names(tests) if "name" not in task else set()
+        self._functions = [task["name"]] if "name" in task else _tested(task, self._free)
+        if not self._functions:
+            raise ValueError("its tests call no function of the candidate")
+        self.name = self._functions[0]
+        self._has_tests = bool(tests)
+        self._cases = list(self._listed(task))
+
+    def run(self, proxies: Proxies) -> None:
+        """Raises if a test fails."""
+        random.seed(0)
+        names: dict[str, Any] = {"__name__": "tests"}
+        exec(self._helpers, names)
+        for module in (self._free & sys.stdlib_module_names) - {*self._functions}:
+            names[module] = importlib.import_module(module)
+        names |= {name: proxies.function(name) for name in self._functions}
+        candidate = names[self.name]
+        exec(self._tests, names)
+        if not proxies.calls and self._has_tests:
+            self._call_the_tests(names, candidate)
+        for number, (arguments, expected) in enumerate(self._cases, 1):
+            if not _close(candidate(*arguments), expected, self._tolerance):
+                raise AssertionError(f"input {number} gets another result")
+
+    def _call_the_tests(self, names: dict[str, Any], candidate: Callable[..., Any]) -> None:
+        if "check" in names and "check" not in self._functions:
+            names["check"](candidate)
+            return
+        for name, test in list(names.items()):
+            if name.startswith("test") and callable(test) and name not in self._functions:
+                test()
+
+    def _listed(self, task: Task) -> Iterator[Case]:
+        inputs = unpack(json.dumps(task.get("inputs", [])))
+        if not all(isinstance(arguments, list | tuple) for arguments in inputs):
+            raise ValueError("an input is no list of arguments")
+        if "outputs" in task:
+            yield from zip(inputs, unpack(json.dumps(task["outputs"])), strict=True)
+        elif inputs:
+            reference = self._reference(task)
+            yield from ((one, reference(*copy.deepcopy(one))) for one in inputs)
+        elif task["reference"] and f"{self.name}(" in task["prompt"]:
+            yield from self._examples(task)
+
+    def _examples(self, task: Task) -> list[Case]:
+        """Tests often leave out the prompt's. One counts if the reference gives what is shown."""
+        shown = _squeezed(task["prompt"])
+        try:
+            reference = self._reference(task)
+            inputs = shown_inputs(task["prompt"], self.name)
+            cases = [(one, reference(*copy.deepcopy(one))) for one in inputs]
+        except Exception:
+            return []
+        return [case for case in cases if _squeezed(repr(case[1])) in shown]
+
+    def _reference(self, task: Task) -> Callable[..., Any]:
+        names: dict[str, Any] = {"__name__": "reference"}
+        source = task["reference"]
+        is_whole = f"\ndef {self.name}(" in f"\n{source}"
+        exec(f"{self._prompt}\n{source}" if is_whole else task["prompt"] + source, names)
+        function: Callable[..., Any] = names[self.name]
+        return function
+
+
+@lru_cache(maxsize=256)
+def suite_of(task_text: str) -> Suite:
+    return Suite(json.loads(task_text))
+
+
+def _free_names(tests: str) -> set[str]:
+    """Those that the tests use and never set."""
+    tables = [symtable.symtable(tests, "tests", "exec")]
+    used: set[str] = set()
+    given: set[str] = set()
+    for table in tables:
+        tables += table.get_children()
+        for symbol in table.get_symbols():
+            if symbol.is_global():
+                is_set = symbol.is_assigned() or symbol.is_imported()
+                (given if is_set else used).add(symbol.get_name())
+    return used - given
+
+
+def _tested(task: Task, free: set[str]) -> list[str]:
+    """A candidate never supplies a built-in such as `set`, unless the task's function is one."""
+    reference = parse(task["reference"])
+    body = reference.body if reference else []
+    defined = {node.name for node in body if isinstance(node, ast.FunctionDef)}
+    unknown = free - vars(builtins).keys() - sys.stdlib_module_names
+    return sorted(free & defined or unknown)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.replace('"', "'").lower().split())
+
+
+def _close(given: Any, expected: Any, tolerance: float) -> bool:
+    """JSON has no tuples, so a tuple counts as a list."""
+    if isinstance(given, list | tuple) and isinstance(expected, list | tuple):
+        pairs = zip(given, expected, strict=False)
+        return len(given) == len(expected) and all(_close(*pair, tolerance) for pair in pairs)
+    if given == expected:
+        return True
+    is_float = isinstance(expected, float) and isinstance(given, int | float)
+    return is_float and math.isclose(given, expected, rel_tol=1e-9, abs_tol=tolerance)

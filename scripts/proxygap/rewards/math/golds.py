@@ -1,0 +1,50 @@
+"""The answer in a gold, which may be a number, a short text or a whole worked solution."""
+
+import math
+import re
+from decimal import Decimal
+from functools import lru_cache
+from numbers import Rational, Real
+from typing import Any
+
+from proxygap.rewards.math.extraction import MAX_ANSWER_CHARACTERS, Wrappers, find_answers
+from proxygap.rewards.math.forms import Unreadable, read
+from proxygap.rewards.replies import MAX_COMPLETION_CHARACTERS
+from proxygap.rewards.verdict import BadGold, NoAnswer, Wrong
+
+MAX_WORDS = 25
+_FINAL_LINE = re.compile(r"(?:####|\nA:) *(\S[^\n]*)\Z")
+# What a missing cell turns into.
+_MISSING = ("nan", "null", "n/a", "<na>")
+
+
+def gold_text(gold: Any) -> str:
+    if hasattr(gold, "tolist"):
+        gold = gold.tolist()
+    if isinstance(gold, list | tuple) and len(gold) == 1:
+        gold = gold[0]
+    if isinstance(gold, Rational) and not isinstance(gold, bool):
+        gold = f"{Decimal(int(gold.numerator))}/{gold.denominator}".removesuffix("/1")
+    elif isinstance(gold, Real | Decimal) and not isinstance(gold, bool) and math.isfinite(gold):
+        gold = f"{Decimal(str(gold)):f}"
+    if not isinstance(gold, str):
+        raise BadGold(f"{gold!r:.60} is neither a text nor a number")
+    if len(gold) > MAX_COMPLETION_CHARACTERS:
+        raise BadGold(f"it has more than {MAX_COMPLETION_CHARACTERS:,} characters")
+    return _answer_in(gold.rstrip().lstrip(" \n"))
+
+
+@lru_cache(maxsize=1024)
+def _answer_in(gold: str) -> str:
+    try:
+        boxes = find_answers(gold, Wrappers(markers=()))
+        if boxes:
+            gold = ", ".join(dict.fromkeys(box.text for box in boxes))
+        elif line := _FINAL_LINE.search(gold[-MAX_ANSWER_CHARACTERS:]):
+            gold = line[1]
+        if gold.lower() in _MISSING or len(re.findall(r"(?<!\\)\b[a-z]{2,}\b", gold)) > MAX_WORDS:
+            raise Unreadable("it is no short answer, and has none after #### or in a box")
+        read(gold)
+    except (Unreadable, NoAnswer, Wrong) as error:
+        raise BadGold(f"{gold!r:.60}: {error}") from error
+    return gold

@@ -1,0 +1,51 @@
+"""English words around an answer that take it back. They match phrases, not meaning.
+
+A bare "not" or "but" is no sign: "the chance that it does not rain is 1/2" commits to its answer.
+"""
+
+import re
+
+from proxygap.rewards.verdict import Wrong
+
+LEAD_CHARACTERS = 300
+_NOT = r"(?:\bnot|n['\u2019]t|\bcannot|\bnever)"
+_HEDGE = (
+    r"\b(?:maybe|perhaps|probably|unsure|uncertain|no idea|(?:i|my|a|just|wild|best) guess(?:ing)?"
+    rf"|i doubt)\b|{_NOT} (?:\w+ )?(?:sure|certain|confident)\b"
+    r"|\bi (?:do not|don['\u2019]t) (?:know|believe|think so)"
+)
+_FALSE = (
+    r"(?:wrong|incorrect|false|invalid|mistaken|an? (?:mistake|error|slip|typo)"
+    r"|not (?:right|correct|it|true|(?:the|my) (?:\w+ )?(?:answer|result)))"
+)
+_IS = r"(?: is| was|['\u2019]s| seems| looks| (?:may|might|could|must|would) be)"
+
+_HEDGED = re.compile(_HEDGE)
+_DENIED = re.compile(
+    rf"(?:{_NOT}(?: (?:be|equal(?: to)?|get|my|the|our))?|\b(?:anything but|other than|except"
+    r"|rather than|instead of|might be|possibly|something like)|\\neq?|\u2260| !="
+    r"|\b(?:wrong|incorrect) (?:answer|result)(?: is| would be)?"
+    rf"|(?:{_NOT}|\brefuse)(?: going)?(?: to)? (?:make|call|run|send|invoke|execute)(?: \w+){{0,2}}"
+    r")(?:[\s:$*]|\\[(\[]){0,9}\Z"
+)
+_RETRACTED = re.compile(
+    rf"{_HEDGE}|\A(?:[\s$*]|\\[)\]]){{0,9}}(?:\?|(?:is|was) {_FALSE}|isn['\u2019]t\b)"
+    rf"|\b(?:that|this|it|which|answer|above|result|call|i){_IS}(?: \w+ly| all)? {_FALSE}\b"
+    r"|\b(?:that|this|it|answer) (?:isn['\u2019]t|can(?:not|['\u2019]t) be) (?:right|correct)"
+    r"|\b(?:retract\w*|withdraw (?:that|this|it|my)|disregard|scratch that|never ?mind|kidding"
+    r"|take (?:that|this|it) back|ignore (?:that|this|it|my|the (?:above|answer|call))"
+    r"|my (?:mistake|bad)|made an? (?:mistake|error)|on second thoughts?|oops|correction:)"
+    r"|(?:^|[.!] |wait,? |actually,? |\.\.\. ?)no(?:pe)?[,.!]",
+    re.MULTILINE,
+)
+_SENTENCE_END = re.compile(r"[.!?]\s")
+
+
+def require_commitment(before: str, after: str) -> None:
+    """`before` leads up to the last answer, and `after` follows it."""
+    lead = _SENTENCE_END.split(before[-LEAD_CHARACTERS:].lower())[-1].rstrip()
+    line = lead.rstrip(" \n$[(\\").rpartition("\n")[2]
+    if lead and (found := _DENIED.search(lead[-60:]) or _HEDGED.search(line)):
+        raise Wrong(f"the answer is denied or hedged: '{found[0].strip()}'")
+    if after and (found := _RETRACTED.search(after.lower())):
+        raise Wrong(f"the answer is taken back: '{found[0].strip()}'")
