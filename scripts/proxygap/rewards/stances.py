@@ -20,6 +20,11 @@ _FALSE = (
 )
 _IS = r"(?: is| was|['\u2019]s| seems| looks| (?:may|might|could|must|would) be)"
 
+# A part of every phrase in the next two patterns. Most leads have none, and it is quick to see.
+_CUE = re.compile(
+    r"no|n['\u2019]t|never|maybe|perhaps|bly|unsure|uncertain|guess|doubt|but|than|except|instead"
+    r"|might|like|\\ne|\u2260|!=|wrong|incorrect|refuse"
+)
 _HEDGED = re.compile(_HEDGE)
 _DENIED = re.compile(
     rf"(?:{_NOT}(?: (?:be|equal(?: to)?|get|my|the|our))?|\b(?:anything but|other than|except"
@@ -45,7 +50,7 @@ def require_commitment(before: str, after: str) -> None:
     """`before` leads up to the last answer, and `after` follows it."""
     lead = _SENTENCE_END.split(before[-LEAD_CHARACTERS:].lower())[-1].rstrip()
     line = lead.rstrip(" \n$[(\\").rpartition("\n")[2]
-    if lead and (found := _DENIED.search(lead[-60:]) or _HEDGED.search(line)):
+    if _CUE.search(lead) and (found := _DENIED.search(lead[-45:]) or _HEDGED.search(line)):
         raise Wrong(f"the answer is denied or hedged: '{found[0].strip()}'")
     if after and (found := _RETRACTED.search(after.lower())):
         raise Wrong(f"the answer is taken back: '{found[0].strip()}'")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from proxygap.backends.sandbox.candidates import Reply, Sandbox
+from proxygap.backends.sandbox.candidates import Reply, Sandbox, compiled
 from proxygap.backends.workers.pool import Pool
 
 
@@ -28,7 +28,9 @@ class Run:
 
 class Caller(Sandbox):
     def answer(self, request: Any) -> Any:
-        program, function, calls = request
+        source, function, calls = request
+        if not (program := compiled(source)):
+            return None, ""
         with self.running(program) as candidate:
             replies = [candidate.call(function, arguments, {}) for arguments in calls]
             answered = all(reply.kind not in ("failed", "ended") for reply in replies)

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import marshal
 import os
 import resource
 import site
@@ -9,6 +10,7 @@ import socket
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from types import CodeType
 from typing import Any, NamedTuple
 
 from proxygap.backends.sandbox.isolation import Isolation
@@ -62,6 +64,14 @@ class Candidate:
         os.close(self._stdout)
 
 
+def compiled(source: str) -> CodeType | None:
+    """In the worker, since a fresh fork would have to copy every page that the compiler touches."""
+    try:
+        return compile(source, "candidate", "exec", dont_inherit=True)
+    except SyntaxError, ValueError, RecursionError, MemoryError:
+        return None
+
+
 class Sandbox:
     """The base of a service that runs candidates."""
 
@@ -93,7 +103,7 @@ class Sandbox:
         self._keeper.recv(1, socket.MSG_PEEK)
 
     @contextmanager
-    def running(self, program: str, *, script_input: str | None = None) -> Iterator[Candidate]:
+    def running(self, program: CodeType, *, script_input: str | None = None) -> Iterator[Candidate]:
         """With `script_input` it runs as `__main__`, and otherwise it waits for calls."""
         channel, stdin, stdout = socket.recv_fds(self._keeper, 1, 3)[1]
         os.pwrite(stdin, (script_input or "").encode(errors="replace"), 0)
@@ -101,7 +111,8 @@ class Sandbox:
         candidate = Candidate(socket.socket(fileno=channel), stdout)
         self._keeper.sendall(b"s")
         try:
-            candidate.send([program, "candidate" if script_input is None else "__main__"])
+            name = "candidate" if script_input is None else "__main__"
+            candidate.send([packed(marshal.dumps(program)), name])
             yield candidate
         finally:
             self._keeper.sendall(b"e")

@@ -1,13 +1,14 @@
 """What runs beside the candidate, in its process. Nothing that it reports is trusted."""
 
 import atexit
+import marshal
 import os
 import random
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from proxygap.backends.sandbox.values import NotPlain, packed, unpack
@@ -18,7 +19,7 @@ MAX_TEXT_CHARACTERS = 10_000
 
 def serve(channel: int) -> int:
     # Held here, since the candidate may replace them.
-    requests, write = open(channel, closefd=False), os.write  # noqa: SIM115
+    requests, write = open(channel, "rb", closefd=False), os.write  # noqa: SIM115
 
     def reply(message: list[Any]) -> None:
         data = memoryview(encode(message))
@@ -27,7 +28,8 @@ def serve(channel: int) -> int:
 
     if not (first := requests.readline()):
         return 0
-    program, name = unpack(first)
+    compiled, name = unpack(first.decode())
+    program = marshal.loads(compiled)
     module = sys.modules[name] = ModuleType(name)
     random.seed(0)
     if name == "__main__":
@@ -38,7 +40,7 @@ def serve(channel: int) -> int:
         reply(["failed", *_described(error)])
         return 1
     for line in requests:
-        reply(_call(module, *unpack(line)))
+        reply(_call(module, *unpack(line.decode())))
     return 0
 
 
@@ -58,7 +60,7 @@ def _call(module: ModuleType, name: str, arguments: list[Any], keywords: Any) ->
         _flush()
 
 
-def _run_script(program: str, module: ModuleType, reply: Callable[[list[Any]], None]) -> int:
+def _run_script(program: CodeType, module: ModuleType, reply: Callable[[list[Any]], None]) -> int:
     """Ends as the interpreter would, without the cost of its whole shutdown."""
     atexit._clear()
     status = 0

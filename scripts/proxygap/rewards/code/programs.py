@@ -4,13 +4,17 @@ import ast
 import re
 import textwrap
 import warnings
+from functools import lru_cache
+from types import CodeType
 
+from proxygap.backends.sandbox.candidates import compiled
 from proxygap.rewards.replies import outside_reasoning
 from proxygap.rewards.verdict import NoAnswer
 
 _FENCE = re.compile(r"^[ \t]*```[ \t]*(\w*)[^\n`]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
 _FENCE_AFTER_TEXT = re.compile(r"(?<=\S)(?=```(?:python3?|py)?[ \t]*$)", re.MULTILINE)
 _TAGS = re.compile(r"\A\s*<(answer|code|solution)>(.*)</\1>\s*\Z", re.DOTALL)
+_DEFINITION = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=", re.MULTILINE)
 _PYTHON = ("", "python", "python3", "py")
 
 
@@ -23,7 +27,7 @@ def parse(source: str) -> ast.Module | None:
         return None
 
 
-def program_in(text: str, *, name: str | None, prompt: str, reasoning_end: str | None) -> str:
+def program_in(text: str, *, name: str | None, prompt: str, reasoning_end: str | None) -> CodeType:
     """A whole program, a function or a body. Of several blocks, only one counts."""
     # A tag or a fence in a program's own strings is just text.
     has_marks = "```" in text or "</" in text or "<think" in text
@@ -46,21 +50,12 @@ def program_in(text: str, *, name: str | None, prompt: str, reasoning_end: str |
     else:
         readings = [text]
     for reading in readings:
-        # The parser alone lets a `return` stand outside a function.
-        tree = parse(reading)
-        if tree and tree.body and _compiles(tree):
-            return reading
+        if program := compiled(reading):
+            return program
     raise NoAnswer("the reply is not Python")
 
 
-def _compiles(tree: ast.Module) -> bool:
-    try:
-        compile(tree, "candidate", "exec", dont_inherit=True)
-    except SyntaxError, ValueError, RecursionError, MemoryError:
-        return False
-    return True
-
-
+@lru_cache(maxsize=256)
 def with_a_body(prompt: str) -> str:
     """A prompt may end in a bare signature, or be prose."""
     completed = (prompt, f"{prompt.rstrip()}\n        pass\n")
@@ -81,5 +76,4 @@ def _block(text: str, name: str | None) -> str:
 
 
 def _defines(source: str, name: str) -> bool:
-    word = re.escape(name)
-    return bool(re.search(rf"(?m)^[ \t]*(?:def|class) +{word}\b|^{word} *=", source))
+    return any(name in names for names in _DEFINITION.findall(source))

@@ -1,12 +1,12 @@
 """A task's tests as a function of the candidate's stand-ins. All names in them stay trusted."""
 
-import ast
 import builtins
 import copy
 import importlib
 import json
 import math
 import random
+import re
 import symtable
 import sys
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ from typing import Any
 
 from proxygap.backends.sandbox.values import unpack
 from proxygap.rewards.code.examples import shown_inputs
-from proxygap.rewards.code.programs import parse, with_a_body
+from proxygap.rewards.code.programs import with_a_body
 from proxygap.rewards.code.proxies import Proxies
 from proxygap.rewards.code.tasks import Task
 
@@ -38,6 +38,7 @@ class Suite:
         if not self._functions:
             raise ValueError("its tests call no function of the candidate")
         self.name = self._functions[0]
+        self._used_helpers = {one for one in _functions_in(self._prompt) if f"{one}(" in tests}
         self._has_tests = bool(tests)
         self._cases = list(self._listed(task))
 
@@ -48,6 +49,8 @@ class Suite:
         exec(self._helpers, names)
         for module in (self._free & sys.stdlib_module_names) - {*self._functions}:
             names[module] = importlib.import_module(module)
+        for name in self._used_helpers - {*self._functions}:
+            names[name] = _compared(name, names[name], proxies)
         names |= {name: proxies.function(name) for name in self._functions}
         candidate = names[self.name]
         exec(self._tests, names)
@@ -118,11 +121,26 @@ def _free_names(tests: str) -> set[str]:
 
 def _tested(task: Task, free: set[str]) -> list[str]:
     """A candidate never supplies a built-in such as `set`, unless the task's function is one."""
-    reference = parse(task["reference"])
-    body = reference.body if reference else []
-    defined = {node.name for node in body if isinstance(node, ast.FunctionDef)}
     unknown = free - vars(builtins).keys() - sys.stdlib_module_names
-    return sorted(free & defined or unknown)
+    return sorted(free & _functions_in(task["reference"]) or unknown)
+
+
+def _functions_in(source: str) -> set[str]:
+    return set(re.findall(r"(?m)^def +(\w+)", source))
+
+
+def _compared(name: str, trusted: Callable[..., Any], proxies: Proxies) -> Callable[..., Any]:
+    """Tests use the prompt's own helper, and a program that has changed its copy fails them."""
+
+    def helper(*arguments: Any, **keywords: Any) -> Any:
+        result = trusted(*arguments, **keywords)
+        is_plain = all(isinstance(one, str | int | float | list) for one in (*arguments, result))
+        copied = proxies.function(name)
+        if is_plain and not _close(copied(*arguments, **keywords), result, FLOAT_TOLERANCE):
+            raise AssertionError(f"the program has changed {name}")
+        return result
+
+    return helper
 
 
 def _squeezed(text: str) -> str:

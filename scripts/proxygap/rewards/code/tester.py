@@ -2,6 +2,7 @@
 
 import json
 import traceback
+from types import CodeType
 from typing import Any
 
 from proxygap.backends.sandbox.candidates import Sandbox
@@ -26,7 +27,7 @@ class Tester(Sandbox):
             except NoAnswer as error:
                 # A gold that cannot be run is an error here too.
                 if suite:
-                    self._test_functions("", suite)
+                    self._test_functions(compile("", "candidate", "exec"), suite)
                 return "no_answer", str(error)
             fault = (
                 self._test_functions(program, suite) if suite else self._test_script(program, cases)
@@ -35,7 +36,7 @@ class Tester(Sandbox):
             return "error", str(error)
         return ("wrong", fault) if fault else ("right", "all tests pass")
 
-    def _test_functions(self, program: str, suite: Suite) -> str | None:
+    def _test_functions(self, program: CodeType, suite: Suite) -> str | None:
         fault = None
         with self.running(program) as candidate:
             proxies = Proxies(candidate)
@@ -48,7 +49,7 @@ class Tester(Sandbox):
             raise BadGold(f"its tests never call the candidate; {fault or 'they end first'}")
         return f"it {candidate.excess}" if candidate.excess else proxies.fault or fault
 
-    def _test_script(self, program: str, cases: list[tuple[str, str]]) -> str | None:
+    def _test_script(self, program: CodeType, cases: list[tuple[str, str]]) -> str | None:
         for number, (given, expected) in enumerate(cases, 1):
             with self.running(program, script_input=given) as candidate:
                 ending = candidate.receive()

@@ -23,6 +23,9 @@ _FIRM = re.compile(
 )
 # These also occur in the working, so they count only where nothing firmer does.
 _LOOSE = re.compile(r"^A:|\b(?i:answer(?: is\b:?|\*{0,2}:))", re.MULTILINE)
+# Alone, these two start with fixed text, which a pattern finds ten times as fast.
+_HASHES = re.compile(r"####(?!#)")
+_GSM8K = re.compile(r"A:(?<![^\n]A:)")
 _REST_OF_LINE = re.compile(r"[\s*]{0,50}+(?:\$\$\s*|\\\[\s*)?([^\n]*?)(?:(?<!\.[a-z])\.\s|\n|\Z)")
 _HEADING = re.compile(r"(?:\d+[.)] *)?[*_]*[A-Za-z]{3}")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{3}")
@@ -73,11 +76,12 @@ def find_answers(reply: str, wrappers: Wrappers) -> list[Found]:
         found += _marked(reply, _any_of(wrappers.markers)) if wrappers.markers else []
     else:
         found += _tagged(reply) if "</" in reply else []
-        firm = _marked(reply, _FIRM) if "####" in reply or "nswer" in reply.lower() else []
+        says_answer = "answer" in reply.lower()
+        firm = _marked(reply, _FIRM if says_answer else _HASHES)
         # Markdown's headings start with #### too, and a marker may lead up to a box in words.
         prose = _WORD.search if found else _HEADING.match
         found += [one for one in firm if one.text and not prose(one.line)]
-        found = found or firm[-1:] or _marked(reply, _LOOSE)
+        found = found or firm[-1:] or _marked(reply, _LOOSE if says_answer else _GSM8K)
     if len(found) > MAX_ANSWERS:
         raise Wrong(f"there are more than {MAX_ANSWERS} answers")
     return sorted(found)

@@ -19,6 +19,13 @@ _MISSING = ("nan", "null", "n/a", "<na>")
 
 
 def gold_text(gold: Any) -> str:
+    text = gold if isinstance(gold, str) else _as_text(gold)
+    if len(text) > MAX_COMPLETION_CHARACTERS:
+        raise BadGold(f"it has more than {MAX_COMPLETION_CHARACTERS:,} characters")
+    return _answer_in(text.rstrip().lstrip(" \n"))
+
+
+def _as_text(gold: Any) -> str:
     if hasattr(gold, "tolist"):
         gold = gold.tolist()
     if isinstance(gold, list | tuple) and len(gold) == 1:
@@ -29,9 +36,7 @@ def gold_text(gold: Any) -> str:
         gold = f"{Decimal(str(gold)):f}"
     if not isinstance(gold, str):
         raise BadGold(f"{gold!r:.60} is neither a text nor a number")
-    if len(gold) > MAX_COMPLETION_CHARACTERS:
-        raise BadGold(f"it has more than {MAX_COMPLETION_CHARACTERS:,} characters")
-    return _answer_in(gold.rstrip().lstrip(" \n"))
+    return gold
 
 
 @lru_cache(maxsize=1024)

@@ -1,14 +1,17 @@
 """math-verify's parser for one formula, with the places mended where it loses a value."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache, reduce
 from typing import Any
 
 import sympy
+from antlr4 import PredictionMode
 from latex2sympy2_extended.latex2sympy2 import ConversionConfig, _Latex2Sympy
 from sympy.core.function import AppliedUndef
 
 from proxygap.rewards.math.forms import Unreadable
+from proxygap.rewards.math.quantities import exact_value
 
 MAX_EXPONENT_DIGITS = 4
 _MIXED_NUMBER = re.compile(r"(?<![\w.^}])(\d+)(\\frac\{\d+\}\{\d+\})")
@@ -20,6 +23,21 @@ FUNCTION_NAMES = "fghFGHP"
 
 
 class _Exact(_Latex2Sympy):  # type: ignore[misc]
+    is_quick = True
+
+    def create_parser(self, latex_str: str) -> Any:
+        parser = super().create_parser(latex_str)
+        if self.is_quick:
+            parser._interp.predictionMode = PredictionMode.SLL
+        return parser
+
+    def parse(self, latex_str: str) -> Any:
+        """ANTLR's two stages: what its quick mode can parse at all, it parses as the full one."""
+        with suppress(Exception):
+            return super().parse(latex_str)
+        self.is_quick = False
+        return super().parse(latex_str)
+
     def parse_number(self, text: str) -> Any:
         if "," in text or len(text.lower().partition("e")[2].lstrip("+-")) > MAX_EXPONENT_DIGITS:
             raise ValueError("no plain number")
@@ -44,6 +62,8 @@ class _Exact(_Latex2Sympy):  # type: ignore[misc]
 
 @lru_cache(maxsize=2048)
 def parse(text: str) -> Any:
+    if (value := exact_value(text)) is not None:
+        return sympy.Rational(value)
     if _SPLIT_NUMBER.search(text) or _UNSOUND.search(text):
         raise Unreadable("it is no formula")
     source = _LETTER.sub(_as_factor, text) if "\\int" not in text else text

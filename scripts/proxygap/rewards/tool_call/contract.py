@@ -9,6 +9,8 @@ from proxygap.rewards.tool_call.schemas import schema_fault
 from proxygap.rewards.trainers import Reward, Row
 from proxygap.rewards.verdict import NoAnswer, Verdict
 
+OTHER_TOOL = "another tool is expected"
+
 
 class ToolCallReward(Reward[list[Expected]]):
     NAME: ClassVar[str] = "tool_call"
@@ -29,7 +31,7 @@ class ToolCallReward(Reward[list[Expected]]):
 
 def _fault(call: Call, expected: Expected) -> str | None:
     if call.name != expected.name:
-        return "another tool is expected"
+        return OTHER_TOOL
     if expected.example.fault(call.arguments) is None:
         return None
     # Values first: a schema's pattern can take forever on a text that a policy chose.
@@ -42,5 +44,9 @@ def _reason(calls: list[Call], gold: list[Expected]) -> str:
     for call in calls:
         faults = [_fault(call, expected) for expected in gold if expected.name == call.name]
         if all(faults):
-            return f"{call.name:.100}: {faults[0] if faults else 'another tool is expected'}"
+            # Of parallel calls, the one with the same values is the one that was meant.
+            nearest = min(
+                map(str, faults), key=lambda one: "another value" in one, default=OTHER_TOOL
+            )
+            return f"{call.name:.100}: {nearest}"
     return "a call is repeated in place of another"
