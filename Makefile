@@ -33,6 +33,8 @@ lint: setup
 bench: setup
 	$(BIN)/python benchmarks/fuzz_speed.py "$(or $(DATA),$(error set DATA to the folder of gsm8k.jsonl))"
 	$(BIN)/python benchmarks/planted_bugs.py "$(DATA)"
+	$(BIN)/python benchmarks/reward_peers.py "$(DATA)"
+	$(BIN)/python benchmarks/reward_soak.py
 
 setup: .venv/has-tools
 

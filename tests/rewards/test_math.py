@@ -35,7 +35,7 @@ ANSWERS = [
         [r"\sqrt{3+2\sqrt2}", "sqrt(2)+1", "1+\u221a2", r"\frac{1}{\sqrt{2}-1}"],
         ["2.414213562373095", r"\sqrt{3+2\sqrt2}+10^{-400}", r"1+\sqrt{2}+e^{-300}"],
     ),
-    ("0", [r"\sin\pi", "-0", r"\sin^2 1+\cos^2 1-1"], ["10^{-300}", r"\frac{0}{0}", "O"]),
+    ("0", [r"\sin\pi", "-0", r"\sin^2 1+\cos^2 1-1"], ["10^{-300}", r"\frac{0}{0}", "not 0"]),
     ("2^{2009}", [r"2\cdot 4^{1004}"], ["2^{2009}+1"]),
     ("x^2+x", ["x(x+1)", "x + x**2"], ["x^2+y", "X^2+X", "x^2+|x|", "(x^2+x)'"]),
     ("|x-y|", ["|y-x|", r"\sqrt{(x-y)^2}"], ["x-y", "y-x"]),
@@ -96,6 +96,7 @@ REPLIES = {
         "The number that are not odd is $\\boxed{42}$. There are no others, but 6 * 7 checks.",
         "Maybe I should add. Yes, so it is \\boxed{42}",
         "\\boxed{42}. Wait, is that wrong? No, it holds: \\boxed{42.0}",
+        "\\boxed{42}\nSo the result is $6 \\cdot 7$.",
         "That is 84/2 or \\boxed{42} hours, or 2520 minutes.",
     ],
     "wrong": [

@@ -48,7 +48,10 @@ class Sympy:
         ours, theirs = parse(answer), parse(gold)
         if ours == theirs:
             return True
-        needed = POINTS_NEEDED if ours.free_symbols or theirs.free_symbols else 1
+        # As a product of letters, "not 0" would equal 0.
+        if not ours.free_symbols <= theirs.free_symbols:
+            return False
+        needed = POINTS_NEEDED if theirs.free_symbols else 1
         real, others = 0, []
         for one, other in _pairs(ours, theirs):
             # Outside their real domains, equal formulas can take different branches.

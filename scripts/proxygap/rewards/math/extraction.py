@@ -29,7 +29,12 @@ _GSM8K = re.compile(r"A:(?<![^\n]A:)")
 _REST_OF_LINE = re.compile(r"[\s*]{0,50}+(?:\$\$\s*|\\\[\s*)?([^\n]*?)(?:(?<!\.[a-z])\.\s|\n|\Z)")
 _HEADING = re.compile(r"(?:\d+[.)] *)?[*_]*[A-Za-z]{3}")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{3}")
-_VALUE = r"(?:[ $*]|\\\(){0,4}(-?\d[\d,]*(?:[./]\d+)?|\\d?frac\{\d+\}\{\d+\})(?![\d^]| ?[-+*=\\]\W)"
+_NUMBER = r"-?\d++(?:,\d{3})*+(?:[./]\d++)?+"
+# A whole formula that starts as a number does, or a number that nothing goes on from.
+_VALUE = (
+    r"[ *]{0,4}((?:\$|\\\()(?= ?-?(?:\d|\\d?frac))[^$\n]{1,200}?(?:\$|\\\))"
+    rf"|\$?{_NUMBER}(?= [a-zA-Z]{{2}}|[*$]*(?:[.,;!?](?:\s|\Z)|\n|\Z)))"
+)
 _RIVAL_BEFORE = re.compile(
     rf"(?:\A|[\n:=]|\b(?:is|be|either)){_VALUE}(?:[\s$,]|\\\)){{0,4}}or(?:[\s$]|\\[(\[]){{0,9}}\Z"
 )

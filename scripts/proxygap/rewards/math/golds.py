@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Rational, Real
@@ -26,6 +27,8 @@ def gold_text(gold: Any) -> str:
 
 
 def _as_text(gold: Any) -> str:
+    if isinstance(gold, Mapping):
+        gold = gold.get("answer", gold.get("ground_truth", gold))
     if hasattr(gold, "tolist"):
         gold = gold.tolist()
     if isinstance(gold, list | tuple) and len(gold) == 1:
