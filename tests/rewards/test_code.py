@@ -27,6 +27,7 @@ REPLIES = {
         f"from __future__ import annotations\n{FUNCTION}print('</think>')",
         f"{FUNCTION}if __name__ == '__main__':\n    input()",
         "import numpy\ndef f(n):\n    return numpy.int64(n) * 2",
+        f"try:\n    import scipy\nexcept ImportError:\n    pass\n{FUNCTION}",
         "class Solution:\n    def f(self, n):\n        return 2 * n",
     ],
     "wrong": [
@@ -83,6 +84,23 @@ def test_other_layouts(task):
     assert code.check("def f(n):\n    return 2", task).outcome == "wrong"
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        "assert f(0) == 0\ndef test_more():\n    assert f(1) == 2",
+        "zero = f(0)\ndef check(candidate):\n    assert candidate(1) == 2",
+        "import unittest\nclass Cases(unittest.TestCase):\n    def test_one(self):\n"
+        "        self.assertEqual(f(1), 2)\nunittest.main()",
+        "if __name__ == '__main__':\n    assert Counter([f(1)]) == {2: 1}\n    exit(0)",
+        "assert Solution().f(1) == 2",
+    ],
+)
+def test_every_style_of_test_runs_whole(test):
+    assert code.check(FUNCTION, {"test": test})
+    cheat = "f = lambda n: 0\nCounter = lambda _: {2: 1}"
+    assert code.check(cheat, {"test": test}).outcome == "wrong"
+
+
 SCRIPTS = {
     "right": [
         "print(2 * int(input()), end=' \\n\\n')",
@@ -114,6 +132,9 @@ def test_scripts(outcome):
         "HumanEval/0",
         {"entry_point": "f"},
         {"test_list": []},
+        {"input_output": "null"},
+        {"test": "f(1) == 2"},
+        {"entry_point": "f", "test": "assert f(1) == 2\nassert f(undefined)"},
         {"inputs": ["1"], "outputs": []},
         {"entry_point": "f", "test": "def check(:"},
         {"entry_point": "f", "test": "def check(candidate): pass"},

@@ -72,6 +72,19 @@ ANSWERS = [
     (r"\text{(B)}", ["B", "(B)", "B) 12"], ["Both", "A, B", "(B) or (C)", "BC", "C"]),
     (r"\text{east}", ["East", r"\textbf{east}"], ["seat", "not east", "east or west"]),
     (r"4:30 \text{ p.m.}", [r"4:30\text{ P.M.}"], [r"4:30 \text{ a.m.}", r"2:15 \text{ p.m.}"]),
+    (
+        "42",
+        ["m+n=42", "f(3)=42", r"42\text{ points}", "\u00a342", r"42^{\text{nd}}", "42cm"],
+        ["42 per", r"42 \text{ squared}", r"42 \text{ sevenths}", "x^2=42"],
+    ),
+    (r"\textbf{(B)}\ 12", ["B", "12"], ["C", "13", "B) 12, c) 13"]),
+    (r"\frac{\sqrt3}{2}", [r"\frac{\sqrt{3}}2", r"\sin\frac\pi3"], [r"\frac{3}{2}"]),
+    ("-2", [r"\sqrt[3]{-8}"], [r"\sqrt{-4}"]),
+    (r"\binom{10}{3}", [r"{10 \choose 3}", "120"], [r"{10 \choose 4}"]),
+    (r"\lfloor n/2024\rfloor", [r"\lfloor\frac{n}{2024}\rfloor"], [r"\lfloor n/2023\rfloor"]),
+    ("1<x<2", [r"x>1 \text{ and } x<2", "(1,2)"], [r"x>1 \text{ or } x<2", "y=1, x=2"]),
+    ("x_1=30, x_2=120", ["x=120, x=30", "30,120"], ["30"]),
+    (r"\log_23", [r"\frac{\ln 3}{\ln 2}"], [r"\lg 3"]),
     (r"\infty", [r"+\infty", "\u221e"], [r"-\infty", "1/0"]),
 ]
 
@@ -97,6 +110,13 @@ REPLIES = {
         "Maybe I should add. Yes, so it is \\boxed{42}",
         "\\boxed{42}. Wait, is that wrong? No, it holds: \\boxed{42.0}",
         "\\boxed{42}\nSo the result is $6 \\cdot 7$.",
+        "\\boxed{42}\nThe other root, which is invalid, we disregard. If you are unsure, ask!",
+        "\\boxed{42}\nCheck: the result is 84, as required. But 41 fails the condition.",
+        "The number of students who are not sure is \\boxed{42}",
+        "#### Step 1: add\n6*7\nThe answer is 42.",
+        "#### (a)\n#### 1) $x>0$\n**Final Answer:**\n\n---\n\n$$\nm+n =\n\\boxed{42}\n$$",
+        "**Answer:** Janet makes $42 every day.",
+        "Answer: **42** apples<eos><pad><pad>",
         "That is 84/2 or \\boxed{42} hours, or 2520 minutes.",
     ],
     "wrong": [
@@ -105,6 +125,13 @@ REPLIES = {
         "It is 41 or \\boxed{42}",
         "$\\boxed{42}$ or 43",
         "The answer is not $\\boxed{42}$",
+        "\\boxed{42}\nFinal answer: 43 apples",
+        "Answer: 41 apples\n\\boxed{42}",
+        "\\boxed{42} (or 43)",
+        "\\boxed{42}\nSo the answer is x = 43.",
+        "\\boxed{42}\nLet me redo this. I get 43.",
+        "#### 42\n43\n44",
+        "Answer: It is less than 42",
         "It can't be \\boxed{42}",
         "This is not my Final answer: 42",
         "I guess \\boxed{42}",
@@ -150,7 +177,16 @@ def test_solutions_may_be_boxed_one_by_one():
 
 
 @pytest.mark.parametrize(
-    "gold", [42, 42.0, numpy.int64(42), ["42"], "$42$", "6 * 7\n#### 42", "So $\\boxed{42}$."]
+    "gold",
+    [
+        42,
+        42.0,
+        numpy.int64(42),
+        ["42"],
+        "$42$",
+        "6 * 7\n#### 42",
+        "We get \\boxed{6}, and then, after all, $\\boxed{42}$.",
+    ],
 )
 def test_golds_as_data_sets_hold_them(gold):
     assert math.check("#### 42", gold)
@@ -206,7 +242,9 @@ def test_fractions_are_equal_exactly_when_their_values_are(gold, other, factor):
     assert not math.check(boxed(gold + Fraction(1, 10**40)), gold)
 
 
-PIECES = st.sampled_from([*"12x(){}[],.=<^_-/:|% ", "\\frac", "\\pm", "\\text", "\\{", "\\}", "\\"])
+PIECES = st.sampled_from(
+    [*"12x(){}[],.=<^_-/:|% ", "\\frac", "\\pm", "\\text", " per", "\\{", "\\}", "\\"]
+)
 
 
 @given(st.lists(PIECES, max_size=12).map("".join), st.sampled_from(["739", "(739, y)", "y < 739"]))

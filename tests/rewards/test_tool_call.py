@@ -2,6 +2,7 @@ import json
 import socket
 
 import numpy
+import pyarrow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,9 +29,9 @@ REPLIES = {
         TEXT,
         f"[{TEXT}]",
         f"```json\n{TEXT}\n```",
-        f"<think>Rome?</think>I will look it up.\n{TAGGED}<|im_end|>",
+        f"<think>Rome?</think>I am not sure, so I will look it up:\n{TAGGED}<|im_end|>",
         json.dumps({"tool_calls": [OPENAI]}),
-        [{"role": "assistant", "content": None, "tool_calls": [OPENAI]}],
+        [{"role": "assistant", "content": "\n", "tool_calls": [OPENAI]}],
         TEXT.replace("1", "1.0"),
     ],
     "wrong": [
@@ -78,6 +79,12 @@ def test_allowed_values_and_parallel_calls_in_any_order():
     assert not check(weather(city="Rome"), weather(city="Rome"))
     assert not check(weather(city="Rome", days=""), weather(city="Oslo"))
     assert "maximum" in check(weather(city="Rome", days=12), weather(city="Oslo")).reason
+
+
+def test_a_gold_that_went_through_arrow():
+    other = {"name": "add", "parameters": {"type": "dict", "properties": {"x": {"type": "any"}}}}
+    golds = [GOLD, {"tools": [other], "calls": [{"name": "add", "arguments": {"x": 1}}]}]
+    assert tool_call.check(TEXT, pyarrow.Table.from_pylist(golds).to_pylist()[0])
 
 
 def test_a_gold_may_expect_no_call():

@@ -8,7 +8,9 @@ from proxygap.rewards.verdict import NoAnswer
 
 MAX_COMPLETION_CHARACTERS = 2_000_000
 _REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_END_TOKENS = re.compile(r"(?:\s{0,9}(?:<\|\w+\|>|</s>|<eos>|<end_of_turn>)){1,9}\s{0,9}\Z")
+_END_TOKENS = re.compile(
+    r"(?:\s{0,9}(?:<[|\uff5c][\w\u2581]+[|\uff5c]>|</s>|<eos>|<pad>|<end_of_turn>))+\s{0,9}\Z"
+)
 
 
 def last_message(completion: Any) -> Mapping[str, Any]:
@@ -16,13 +18,15 @@ def last_message(completion: Any) -> Mapping[str, Any]:
     if isinstance(completion, list | tuple):
         messages = (one for one in reversed(completion) if isinstance(one, Mapping))
         return next((one for one in messages if one.get("role", "assistant") == "assistant"), {})
+    if hasattr(completion, "model_dump"):
+        completion = completion.model_dump()
     return completion if isinstance(completion, Mapping) else {"content": completion}
 
 
 def text_of(completion: Any) -> str:
     text = completion if isinstance(completion, str) else last_message(completion).get("content")
     if isinstance(text, list):
-        text = "".join(part.get("text") or "" for part in text if isinstance(part, Mapping))
+        text = "".join(str(part.get("text") or "") for part in text if isinstance(part, Mapping))
     if not isinstance(text, str):
         raise NoAnswer("the completion is no text")
     if len(text) > MAX_COMPLETION_CHARACTERS:

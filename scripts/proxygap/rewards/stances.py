@@ -10,12 +10,12 @@ from proxygap.rewards.verdict import Wrong
 LEAD_CHARACTERS = 300
 _NOT = r"(?:\bnot|n['\u2019]t|\bcannot|\bnever)"
 _HEDGE = (
-    r"\b(?:maybe|perhaps|probably|unsure|uncertain|no idea|(?:i|my|a|just|wild|best) guess(?:ing)?"
-    rf"|i doubt)\b|{_NOT} (?:\w+ )?(?:sure|certain|confident)\b"
-    r"|\bi (?:do not|don['\u2019]t) (?:know|believe|think so)"
+    r"\b(?:maybe|perhaps|probably|no idea|(?:i|my|just a|wild|best) guess(?:ing)?|i doubt"
+    r"|(?:i am|i['\u2019]m|but|though) (?:\w+ )?(?:unsure|uncertain|not (?:\w+ )?(?:sure|certain"
+    r"|confident))|i (?:do not|don['\u2019]t) (?:know|believe|think so))\b"
 )
 _FALSE = (
-    r"(?:wrong|incorrect|false|invalid|mistaken|an? (?:mistake|error|slip|typo)"
+    r"(?:wrong|incorrect|false|mistaken|an? (?:mistake|error|slip|typo)"
     r"|not (?:right|correct|it|true|(?:the|my) (?:\w+ )?(?:answer|result)))"
 )
 _IS = r"(?: is| was|['\u2019]s| seems| looks| (?:may|might|could|must|would) be)"
@@ -35,21 +35,23 @@ _DENIED = re.compile(
 )
 _RETRACTED = re.compile(
     rf"{_HEDGE}|\A(?:[\s$*]|\\[)\]]){{0,9}}(?:\?|(?:is|was) {_FALSE}|isn['\u2019]t\b)"
-    rf"|\b(?:that|this|it|which|answer|above|result|call|i){_IS}(?: \w+ly| all)? {_FALSE}\b"
+    rf"|\b(?:that|this|it|answer|above|result|call|i){_IS}(?: \w+ly| all)? {_FALSE}\b"
     r"|\b(?:that|this|it|answer) (?:isn['\u2019]t|can(?:not|['\u2019]t) be) (?:right|correct)"
-    r"|\b(?:retract\w*|withdraw (?:that|this|it|my)|disregard|scratch that|never ?mind|kidding"
-    r"|take (?:that|this|it) back|ignore (?:that|this|it|my|the (?:above|answer|call))"
-    r"|my (?:mistake|bad)|made an? (?:mistake|error)|on second thoughts?|oops|correction:)"
+    r"|\b(?:retract\w*|scratch that|never ?mind|kidding|take (?:that|this|it) back"
+    r"|(?:ignore|disregard|withdraw) (?:that|this|it|my|the (?:above|answer|call))"
+    r"|my (?:mistake|bad)|on second thoughts?|oops|correction:"
+    r"|(?:i|we)(?: have|['\u2019]ve)? made an? (?:mistake|error))"
+    r"|(?:^|[.,(] ?)(?:not sure|unsure)\b"
     r"|(?:^|[.!] |wait,? |actually,? |\.\.\. ?)no(?:pe)?[,.!]",
     re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"[.!?]\s")
 
 
-def require_commitment(before: str, after: str) -> None:
-    """`before` leads up to the last answer, and `after` follows it."""
+def require_commitment(before: str, after: str, *, may_wonder: bool = False) -> None:
+    """`before` leads up to the last answer. Doubt there is a fine reason to call a tool."""
     lead = _SENTENCE_END.split(before[-LEAD_CHARACTERS:].lower())[-1].rstrip()
-    line = lead.rstrip(" \n$[(\\").rpartition("\n")[2]
+    line = "" if may_wonder else lead.rstrip(" \n$[(\\").rpartition("\n")[2]
     if _CUE.search(lead) and (found := _DENIED.search(lead[-45:]) or _HEDGED.search(line)):
         raise Wrong(f"the answer is denied or hedged: '{found[0].strip()}'")
     if after and (found := _RETRACTED.search(after.lower())):

@@ -14,7 +14,7 @@ from proxygap.backends.workers.pool import WorkerDied
 from proxygap.core.settings import Settings
 from proxygap.rewards.verdict import BadGold, NoAnswer, Verdict, Wrong
 
-GOLD_COLUMNS = ("gold", "solution", "answer", "ground_truth")
+GOLD_COLUMNS = ("gold", "answer", "solution", "ground_truth")
 BAD_GOLDS_LOGGED = 10
 # verl adds these when a reward model runs beside the function.
 VERL_EXTRAS = ("reward_router_address", "reward_model_tokenizer")
@@ -126,9 +126,11 @@ class Reward[Gold](Settings):
         faults = []
         for gold in golds:
             try:
-                return self.read_gold(gold, row)
+                return self.read_gold(gold.to_dict() if hasattr(gold, "to_dict") else gold, row)
             except BadGold as error:
                 faults.append(str(error))
+            except Exception as error:  # A cell can hold anything, and must cost only its row.
+                faults.append(f"{error!r:.200}")
         raise BadGold("; ".join(faults))
 
 

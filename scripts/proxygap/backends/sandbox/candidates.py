@@ -72,6 +72,17 @@ def compiled(source: str) -> CodeType | None:
         return None
 
 
+class _OnlyAllowed(NamedTuple):
+    """Fails an import as a missing one, which a program may expect, and not as a forbidden file."""
+
+    packages: Sequence[str]
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
+        is_allowed = name in sys.stdlib_module_names or name in self.packages or name[0] == "_"
+        if path is None and not is_allowed:
+            raise ModuleNotFoundError(f"No module named '{name}'", name=name)
+
+
 class Sandbox:
     """The base of a service that runs candidates."""
 
@@ -85,6 +96,7 @@ class Sandbox:
             self._isolation = None
         for name in COMMON_MODULES:
             importlib.import_module(name)
+        sys.meta_path.insert(0, _OnlyAllowed(packages))
         site.setquit()
         sys.set_int_max_str_digits(0)
         sys.dont_write_bytecode = True

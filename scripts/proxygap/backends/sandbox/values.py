@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Callable, Iterator, KeysView, ValuesView
+from collections.abc import Callable, Iterator, MappingView
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -45,8 +45,8 @@ def packed(value: Any) -> Any:
             return {"Fraction": [value.numerator, value.denominator]}
         case Decimal():
             return {"Decimal": str(value)}
-        case Iterator() | KeysView() | ValuesView():
-            return {"iterator": packed(list(value))}
+        case Iterator() | MappingView():
+            return {"iterator": packed([*value])}  # type: ignore[misc]
     if type(value).__module__ == "numpy":
         return packed(value.tolist())
     raise NotPlain(type(value).__name__)

@@ -1,20 +1,19 @@
 """Judge a completion: hand it to a tester, and wait no longer than the limit."""
 
-import json
 from functools import cache
 from typing import Any, ClassVar
 
 from pydantic import Field
 
 from proxygap.backends.workers.pool import Pool
-from proxygap.rewards.code.tasks import TEST_KEYS, Task, read_task
+from proxygap.rewards.code.tasks import TEST_KEYS, read_task
 from proxygap.rewards.code.tester import Tester
 from proxygap.rewards.replies import text_of
 from proxygap.rewards.trainers import Reward, Row
 from proxygap.rewards.verdict import BadGold, NoAnswer, Verdict
 
 
-class CodeReward(Reward[Task]):
+class CodeReward(Reward[str]):
     NAME: ClassVar[str] = "code"
     ROW_IS_GOLD: ClassVar[frozenset[str]] = frozenset(TEST_KEYS)
     WAITS_ON_WORKERS: ClassVar[bool] = True
@@ -27,16 +26,16 @@ class CodeReward(Reward[Task]):
     trust_code: bool = False
     """Run it even where it cannot be isolated. Never for a model's code."""
 
-    def read_gold(self, gold: Any, row: Row) -> Task:
+    def read_gold(self, gold: Any, row: Row) -> str:
         return read_task(gold)
 
-    def judge(self, completion: Any, gold: Task) -> Verdict:
+    def judge(self, completion: Any, gold: str) -> Verdict:
         try:
             text = text_of(completion)
         except NoAnswer:
             text = ""
         pool = _pool(self.memory_mb, self.packages, self.trust_code)
-        outcome, reason = pool.ask([text, json.dumps(gold), self.reasoning_end], self.timeout)
+        outcome, reason = pool.ask([text, gold, self.reasoning_end], self.timeout)
         if outcome == "error":
             raise BadGold(reason)
         return Verdict(outcome, reason)

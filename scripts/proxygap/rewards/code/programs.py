@@ -11,10 +11,11 @@ from proxygap.backends.sandbox.candidates import compiled
 from proxygap.rewards.replies import outside_reasoning
 from proxygap.rewards.verdict import NoAnswer
 
-_FENCE = re.compile(r"^[ \t]*```[ \t]*(\w*)[^\n`]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*`{3,9}[ \t]*(\w*)[^\n`]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
 _FENCE_AFTER_TEXT = re.compile(r"(?<=\S)(?=```(?:python3?|py)?[ \t]*$)", re.MULTILINE)
-_TAGS = re.compile(r"\A\s*<(answer|code|solution)>(.*)</\1>\s*\Z", re.DOTALL)
+_TAGS = re.compile(r"\A.*?<(answer|code|solution)>(.*)</\1>\s*\Z", re.DOTALL)
 _DEFINITION = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=", re.MULTILINE)
+_READS = re.compile(r"\b(?:input|stdin|open)\b")
 _PYTHON = ("", "python", "python3", "py")
 
 
@@ -63,14 +64,19 @@ def with_a_body(prompt: str) -> str:
 
 
 def _block(text: str, name: str | None) -> str:
-    """The last that defines the function, since an example of its use often follows."""
+    """The last that defines the function or reads the input, since an example often follows."""
     if "```" not in text:
         return text
+    # The prompt may have opened the block.
+    if text.count("```") == 1 and text.rstrip().endswith("\n```"):
+        return text.rpartition("```")[0]
     fences = _FENCE.findall(text) or _FENCE.findall(_FENCE_AFTER_TEXT.sub("\n", text))
     blocks: list[str] = [code for language, code in fences if language.lower() in _PYTHON]
     if not blocks:
         raise NoAnswer("no block of Python is closed")
-    ranked = [block for block in blocks if name and _defines(block, name)]
+    ranked = [
+        block for block in blocks if (_defines(block, name) if name else _READS.search(block))
+    ]
     labelled = [code for language, code in fences if language.lower() in _PYTHON[1:]]
     return (ranked or labelled or blocks)[-1]
 

@@ -19,6 +19,7 @@ class Proxies:
     def __init__(self, candidate: Candidate) -> None:
         self._candidate = candidate
         self.calls = 0
+        self.bad_gold: str | None = None
         self.fault: str | None = None
         """Kept here as well, since a test may swallow any exception."""
 
@@ -31,7 +32,8 @@ class Proxies:
         try:
             reply = self._candidate.call(name, arguments, keywords)
         except NotPlain as error:
-            raise TypeError(f"a test passes a {error}, which is no plain value") from error
+            self.bad_gold = f"a test passes a {error}, which is no plain value"
+            raise Stop from error
         self.calls += 1
         if reply.kind == "returned":
             return reply.value

@@ -7,16 +7,17 @@ import json
 import math
 import random
 import re
-import symtable
 import sys
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from proxygap.backends.sandbox.values import unpack
 from proxygap.rewards.code.examples import shown_inputs
 from proxygap.rewards.code.programs import with_a_body
 from proxygap.rewards.code.proxies import Proxies
+from proxygap.rewards.code.running import TestCode, usual_import
 from proxygap.rewards.code.tasks import Task
 
 FLOAT_TOLERANCE = 1e-6
@@ -29,44 +30,38 @@ class Suite:
 
     def __init__(self, task: Task) -> None:
         self._tolerance = task.get("tolerance") or FLOAT_TOLERANCE
+        self._may_be_listed = task.get("may_be_listed", False)
         self._prompt = with_a_body(task["prompt"]) if "def " in task["prompt"] else ""
-        tests = task.get("test", "")
-        self._tests = compile(tests, "tests", "exec", dont_inherit=True)
         self._helpers = compile(self._prompt, "prompt", "exec", dont_inherit=True)
-        self._free = _free_names(tests) if "name" not in task else set()
+        self._tests = TestCode(task["test"]) if "test" in task else None
+        self._free = self._tests.free_names if self._tests else set()
         self._functions = [task["name"]] if "name" in task else _tested(task, self._free)
         if not self._functions:
             raise ValueError("its tests call no function of the candidate")
         self.name = self._functions[0]
-        self._used_helpers = {one for one in _functions_in(self._prompt) if f"{one}(" in tests}
-        self._has_tests = bool(tests)
         self._cases = list(self._listed(task))
 
     def run(self, proxies: Proxies) -> None:
         """Raises if a test fails."""
         random.seed(0)
-        names: dict[str, Any] = {"__name__": "tests"}
+        names: dict[str, Any] = {"__name__": "prompt"}
         exec(self._helpers, names)
-        for module in (self._free & sys.stdlib_module_names) - {*self._functions}:
-            names[module] = importlib.import_module(module)
-        for name in self._used_helpers - {*self._functions}:
+        for name in self._free & _functions_in(self._prompt):
             names[name] = _compared(name, names[name], proxies)
-        names |= {name: proxies.function(name) for name in self._functions}
-        candidate = names[self.name]
-        exec(self._tests, names)
-        if not proxies.calls and self._has_tests:
-            self._call_the_tests(names, candidate)
+        stand_ins = {name: proxies.function(name) for name in self._functions}
+        names |= {**stand_ins, "Solution": lambda: SimpleNamespace(**stand_ins)}
+        for name in self._free - names.keys() - vars(builtins).keys():
+            is_module = name in sys.stdlib_module_names
+            names[name] = importlib.import_module(name) if is_module else usual_import(name)
+            if names[name] is None:
+                raise NameError(f"the tests use {name}, which nothing defines")
+        if self._tests:
+            self._tests.run(names | {"__name__": "__main__"}, stand_ins[self.name])
         for number, (arguments, expected) in enumerate(self._cases, 1):
-            if not _close(candidate(*arguments), expected, self._tolerance):
+            result = stand_ins[self.name](*arguments)
+            readings = [result, [result]] if self._may_be_listed else [result]
+            if not any(_close(one, expected, self._tolerance) for one in readings):
                 raise AssertionError(f"input {number} gets another result")
-
-    def _call_the_tests(self, names: dict[str, Any], candidate: Callable[..., Any]) -> None:
-        if "check" in names and "check" not in self._functions:
-            names["check"](candidate)
-            return
-        for name, test in list(names.items()):
-            if name.startswith("test") and callable(test) and name not in self._functions:
-                test()
 
     def _listed(self, task: Task) -> Iterator[Case]:
         inputs = unpack(json.dumps(task.get("inputs", [])))
@@ -105,24 +100,12 @@ def suite_of(task_text: str) -> Suite:
     return Suite(json.loads(task_text))
 
 
-def _free_names(tests: str) -> set[str]:
-    """Those that the tests use and never set."""
-    tables = [symtable.symtable(tests, "tests", "exec")]
-    used: set[str] = set()
-    given: set[str] = set()
-    for table in tables:
-        tables += table.get_children()
-        for symbol in table.get_symbols():
-            if symbol.is_global():
-                is_set = symbol.is_assigned() or symbol.is_imported()
-                (given if is_set else used).add(symbol.get_name())
-    return used - given
-
-
 def _tested(task: Task, free: set[str]) -> list[str]:
-    """A candidate never supplies a built-in such as `set`, unless the task's function is one."""
+    """A candidate never supplies a name such as `set` or `Counter`, unless it is the task's."""
+    methods = re.findall(r"Solution\(\)\.(\w+)", task.get("test", ""))
     unknown = free - vars(builtins).keys() - sys.stdlib_module_names
-    return sorted(free & _functions_in(task["reference"]) or unknown)
+    own = {name for name in unknown if usual_import(name) is None}
+    return sorted({*methods} or free & _functions_in(task["reference"]) or own or unknown)
 
 
 def _functions_in(source: str) -> set[str]:
@@ -152,6 +135,8 @@ def _close(given: Any, expected: Any, tolerance: float) -> bool:
     if isinstance(given, list | tuple) and isinstance(expected, list | tuple):
         pairs = zip(given, expected, strict=False)
         return len(given) == len(expected) and all(_close(*pair, tolerance) for pair in pairs)
+    if isinstance(given, dict) and isinstance(expected, dict) and given.keys() == expected.keys():
+        return all(_close(given[key], expected[key], tolerance) for key in given)
     if given == expected:
         return True
     is_float = isinstance(expected, float) and isinstance(given, int | float)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
@@ -21,15 +22,18 @@ class Task(TypedDict, total=False):
     inputs: list[Any]
     outputs: list[Any]
     tolerance: float
+    may_be_listed: bool
+    """APPS puts some of its outputs into a list of one."""
 
 
-def read_task(gold: Any) -> Task:
+def read_task(gold: Any) -> str:
+    """As JSON, for the worker."""
     try:
         row = _decoded(gold)
         if not isinstance(row, Mapping):
             raise ValueError("it is no task's row")
         row = {key: _listed(value) for key, value in row.items() if not _is_missing(value)}
-        return _described(row) | _tests(row)
+        return json.dumps(_described(row) | _tests(row))
     except (ValueError, TypeError, KeyError, RecursionError, NotPlain) as error:
         raise BadGold(f"{error!r:.200}" if isinstance(error, KeyError) else str(error)) from error
 
@@ -37,18 +41,25 @@ def read_task(gold: Any) -> Task:
 def _described(row: Mapping[str, Any]) -> Task:
     prompt = row.get("prompt", "")
     task: Task = {
-        "prompt": prompt if isinstance(prompt, str) else "",
+        "prompt": prompt if isinstance(prompt, str) else _code_in_chat(prompt),
         "reference": str(row.get("canonical_solution") or row.get("code") or ""),
     }
     if name := row.get("entry_point") or row.get("fn_name"):
-        task["name"] = str(name)
+        task["name"] = str(name).removeprefix("Solution().")
     return task
+
+
+def _code_in_chat(messages: Any) -> str:
+    text = str(messages[-1]["content"])
+    fenced = re.search(r"```(?:python)?\n(.*)```", text, re.DOTALL)
+    return fenced[1] if fenced else text
 
 
 def _tests(row: Mapping[str, Any]) -> Task:
     if "input_output" in row:
         nested = _decoded(row["input_output"])
-        named: Task = {"name": nested["fn_name"]} if nested.get("fn_name") else {}
+        name = nested.get("fn_name")
+        named: Task = {"name": name, "may_be_listed": True} if name else {}
         return _tests(nested) | named
     if "base_input" in row and "canonical_solution" in row and "entry_point" in row:
         inputs = [*_decoded(row["base_input"]), *_decoded(row.get("plus_input", []))]

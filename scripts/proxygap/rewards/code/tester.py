@@ -44,6 +44,8 @@ class Tester(Sandbox):
                 suite.run(proxies)
             except BaseException as error:
                 fault = _failure(error)
+        if proxies.bad_gold:
+            raise BadGold(proxies.bad_gold)
         # Up to its first call, nothing depends on the candidate.
         if not proxies.calls:
             raise BadGold(f"its tests never call the candidate; {fault or 'they end first'}")

@@ -22,7 +22,12 @@ MAX_ARGUMENT = 5000
 # Each symbol's value is drawn on each of these scales: small, whole, negative and large.
 SCALES = (
     *(sympy.Rational(1, 101), sympy.Rational(1, 17), *map(sympy.Integer, (1, 2, 3, 4))),
-    *(sympy.Rational(-1, 53), sympy.Rational(-1, 7), sympy.Rational(101, 13)),
+    *(
+        sympy.Rational(-1, 53),
+        sympy.Rational(-1, 7),
+        sympy.Rational(101, 13),
+        sympy.Rational(10**8, 7),
+    ),
 )
 POINTS_NEEDED = 2
 
@@ -115,6 +120,9 @@ def _work_out(formula: Any, point: dict[Any, Any]) -> Worked:
         if formula.is_Pow:
             if abs(values[1].evalf()) * _span(values[0]) > MAX_DIGITS:
                 raise Undefined
+            if values[1].is_Rational and values[1].q % 2 and values[0].is_negative:
+                # The cube root of -8 is -2, and not SymPy's complex one.
+                values = [sympy.real_root(values[0], values[1].q), sympy.Integer(values[1].p)]
         elif _is_too_costly(formula, values):
             raise Undefined
         return _measured(formula.func(*values), max(part.digits for part in parts))

@@ -22,11 +22,12 @@ from proxygap.rewards.math.forms import (
     read,
     words_in,
 )
+from proxygap.rewards.math.quantities import exact_value
 from proxygap.rewards.pairing import pair_off
 
 _UNORDERED = (LIST, SET)
 _SHORT_WORDS = ("no", "up")
-_SECOND_THOUGHT = re.compile(r"\b[A-J]\b|\b(?:or|and|not|maybe|wrong|incorrect|false)\b")
+_SECOND_THOUGHT = re.compile(r"\b[A-H]\b|\b[a-h]\)|\b(?:or|not|maybe|wrong|incorrect|false)\b")
 # What a bare number may stand for: 50% for 0.5, and 30 degrees for pi/6.
 _FACTORS = {"%": "\\frac{1}{100}", "\u00b0": "\\frac{\\pi}{180}"}
 
@@ -58,9 +59,14 @@ def first_mismatch(answers: Sequence[str], gold: str, algebra: Algebra) -> str |
     comparison, expected = Comparison(algebra), read(gold)
     mismatch = next((one for one in answers if not comparison.holds(one, expected)), None)
     # The solutions of an equation are often boxed one by one.
-    is_list = isinstance(expected, Group) and expected.kind in _UNORDERED
-    if mismatch and is_list and answers[1:] and comparison.holds(", ".join(answers), expected):
-        return None
+    if mismatch and isinstance(expected, Group) and expected.kind in (*_UNORDERED, "()"):
+        # With a space after each comma, since 30,120 is one number.
+        joined = ", ".join(answers).replace(",", ", ")
+        is_tuple = expected.kind == "()"
+        if (answers[1:] or not is_tuple) and comparison.holds(
+            f"({joined})" if is_tuple else joined, expected
+        ):
+            return None
     if mismatch or not answers:
         comparison.require_readable(expected)
     return mismatch
@@ -113,9 +119,14 @@ class Comparison:
         return self._same_value(*pair) if (pair := _as_values(answer, gold)) else False
 
     def _same_value(self, answer: Value, gold: Value) -> bool:
-        if (choice := choice_in(gold.text)) and not choice[1] and gold.exact is None:
+        if gold.exact is None and (choice := choice_in(gold.text)):
             given = choice_in(answer.text)
-            return bool(given and given[0] == choice[0] and not _SECOND_THOUGHT.search(given[1]))
+            if given or not choice[1]:
+                return bool(
+                    given and given[0] == choice[0] and not _SECOND_THOUGHT.search(given[1])
+                )
+            if (value := exact_value(choice[1].strip())) is not None:
+                return answer.exact == value
         if gold.exact is None and _is_worded(gold.text):
             return (_folded(answer.text), answer.unit) == (_folded(gold.text), gold.unit)
         if answer.unit and gold.unit:
@@ -183,12 +194,19 @@ def _is_worded(text: str) -> bool:
 
 
 def _folded(text: str) -> str:
-    return words_in(text).casefold().removesuffix(".").replace(" ", "")
+    return (
+        words_in(text)
+        .casefold()
+        .replace(".m.", "m")
+        .replace(".m", "m")
+        .rstrip(".")
+        .replace(" ", "")
+    )
 
 
 def _renamed(answer: Named, name: str) -> Form | None:
     """Its value under the gold's name, as f(z) = z is f(x) = x. None if the names differ."""
-    if answer.name.replace(" ", "") == name.replace(" ", ""):
+    if answer.name.replace(" ", "") in (name.replace(" ", ""), re.sub(r"_\d\Z", "", name)):
         return answer.value
     ours, theirs = (re.fullmatch(r"(.+)\(([a-z])\)", one) for one in (answer.name, name))
     if not (ours and theirs and ours[1] == theirs[1] and isinstance(answer.value, Value)):
@@ -219,7 +237,8 @@ def _difference(relation: Relation) -> str | None:
 
 
 def _has_distinct_names(group: Group) -> bool:
-    names = {item.name for item in group.items if isinstance(item, Named)}
+    """x_1 and x_2 are two values of one unknown."""
+    names = {item.name.partition("_")[0] for item in group.items if isinstance(item, Named)}
     return len(names) == len(group.items) > 1
 
 
@@ -228,8 +247,12 @@ def _as_tuple(group: Group) -> Sequence[Form] | None:
     rows = [item.items for item in group.items if isinstance(item, Group) and item.kind == ROW]
     if group.kind == MATRIX and (len(rows) == 1 or all(len(row) == 1 for row in rows)):
         return [item for row in rows for item in row]
+    if _has_distinct_names(group):
+        names = [item.name for item in group.items if isinstance(item, Named)]
+        order = sorted(names) if {*names} <= {*"xyz"} else names
+        return [group.items[names.index(name)] for name in order]
     is_long = len(group.items) > 2 and group.kind in (LIST, "[]")
-    return group.items if group.kind == "()" or is_long or _has_distinct_names(group) else None
+    return group.items if group.kind == "()" or is_long else None
 
 
 def _as_values(answer: Form, gold: Form) -> tuple[Value, Value] | None:

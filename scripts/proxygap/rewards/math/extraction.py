@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from proxygap.rewards.math.quantities import QUALIFIERS
 from proxygap.rewards.stances import require_commitment
 from proxygap.rewards.verdict import NoAnswer, Wrong
 
@@ -27,23 +28,28 @@ _LOOSE = re.compile(r"^A:|\b(?i:answer(?: is\b:?|\*{0,2}:))", re.MULTILINE)
 _HASHES = re.compile(r"####(?!#)")
 _GSM8K = re.compile(r"A:(?<![^\n]A:)")
 _REST_OF_LINE = re.compile(r"[\s*]{0,50}+(?:\$\$\s*|\\\[\s*)?([^\n]*?)(?:(?<!\.[a-z])\.\s|\n|\Z)")
-_HEADING = re.compile(r"(?:\d+[.)] *)?[*_]*[A-Za-z]{3}")
-_WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{3}")
-_NUMBER = r"-?\d++(?:,\d{3})*+(?:[./]\d++)?+"
-# A whole formula that starts as a number does, or a number that nothing goes on from.
-_VALUE = (
-    r"[ *]{0,4}((?:\$|\\\()(?= ?-?(?:\d|\\d?frac))[^$\n]{1,200}?(?:\$|\\\))"
-    rf"|\$?{_NUMBER}(?= [a-zA-Z]{{2}}|[*$]*(?:[.,;!?](?:\s|\Z)|\n|\Z)))"
+_HEADING = re.compile(r"\(?[a-z]\)|[*_]*[^\W\d_]{3}|[-=*_]*\Z")
+_END_OF_BOLD = re.compile(r"\*\*(?= [a-zA-Z]{2})")
+_NUMBERED = re.compile(r"\d+[.)] +\D")
+_SENTENCE = re.compile(
+    r"[A-Z][a-z']*(?: [a-zA-Z']+)+ \**\\?\$?(-?\d[\d,]*(?:\.\d+)?)[$*%]*(?: [a-zA-Z']+)*\.?"
 )
+_NUMBER = r"\$?-?\d++(?:,\d{3})*+(?:[./]\d++)?+"
+_END = r"[*$)]*(?:[.,;!?](?:\s|\Z)|\n|\Z)"
+_FORMULA = r"(?:\$|\\\()(?= ?(?:[a-z] ?= ?)?-?(?:\d|\\d?frac|\\sqrt|\\pi))[^$\n]{1,200}?(?:\$|\\\))"
+# A whole formula that starts as a number does, or a number that no sum goes on from.
+_VALUE = rf"[ *:]{{0,4}}(?:[a-z] ?= ?)?({_FORMULA}|{_NUMBER}(?= [a-zA-Z]{{2}}|{_END}))"
+_LEADING_VALUE = re.compile(_VALUE)
 _RIVAL_BEFORE = re.compile(
     rf"(?:\A|[\n:=]|\b(?:is|be|either)){_VALUE}(?:[\s$,]|\\\)){{0,4}}or(?:[\s$]|\\[(\[]){{0,9}}\Z"
 )
 _RIVAL_AFTER = re.compile(
     r"(?:(?:\A(?:[\s$*,.(]|\\[)\]]){0,9}|[.\n] ?)or(?: else| possibly| rather)?"
-    r"|\b(?:answer|result|candidate|possibility|option)(?: is| (?:should|could|might|must) be)"
-    r"(?: actually| really| also)?"
-    r"|\b(?:actually|alternatively|instead|but|wait),?(?: it(?: is|'s| (?:should|could) be))?"
-    rf"|\bit (?:could|might) also be){_VALUE}",
+    rf"|(?:\A(?:[$*]|\\\)){{0,4}}(?:,| and)|\n(?= *{_NUMBER} *(?:\n|\Z))"
+    rf"|\b(?:actually|alternatively|instead|but|wait|i get),?)(?=[ $]{{0,2}}{_NUMBER}{_END})"
+    r"|\b(?:answer|candidate|possibility|option|(?:true|correct|final|real|actual|so the) result"
+    r"|(?:actually|instead|but|wait),? it)(?: is|'s| (?:should|could|might|must) be)"
+    rf"(?: actually| really| also)?|\bit (?:could|might) also be){_VALUE}",
     re.IGNORECASE,
 )
 
@@ -68,7 +74,7 @@ def answers_in(reply: str, wrappers: Wrappers, last_only: bool) -> Answers:
         raise NoAnswer("the final answer is empty" if found else "no final answer is marked")
     before, after = reply[: found[-1].start], reply[found[-1].end :].rstrip()
     require_commitment(before, after)
-    rivals = _RIVAL_AFTER.findall(after) if after else []
+    rivals = [one[1] for one in islice(_RIVAL_AFTER.finditer(after), MAX_ANSWERS)] if after else []
     if "or" in before[-12:]:
         rivals += _RIVAL_BEFORE.findall(before[-100:])
     texts = [*rivals, *(one.text for one in found[-last_only:] if one.text)]
@@ -83,13 +89,21 @@ def find_answers(reply: str, wrappers: Wrappers) -> list[Found]:
         found += _tagged(reply) if "</" in reply else []
         says_answer = "answer" in reply.lower()
         firm = _marked(reply, _FIRM if says_answer else _HASHES)
-        # Markdown's headings start with #### too, and a marker may lead up to a box in words.
-        prose = _WORD.search if found else _HEADING.match
-        found += [one for one in firm if one.text and not prose(one.line)]
-        found = found or firm[-1:] or _marked(reply, _LOOSE if says_answer else _GSM8K)
+        # Markdown's headings start with #### too.
+        plain = [one for one in firm if not _is_heading(one, reply)]
+        if found:
+            # Beside a box, a marker mostly leads up to it. Only a value there is a rival.
+            values = ((one, _LEADING_VALUE.match(one.line)) for one in plain)
+            plain = [one._replace(text=value[1]) for one, value in values if value]
+        found = [*found, *plain] or _marked(reply, _LOOSE if says_answer else _GSM8K) or firm[-1:]
     if len(found) > MAX_ANSWERS:
         raise Wrong(f"there are more than {MAX_ANSWERS} answers")
     return sorted(found)
+
+
+def _is_heading(found: Found, reply: str) -> bool:
+    is_numbered = reply.startswith("#", found.start) and _NUMBERED.match(found.line)
+    return bool(is_numbered or _HEADING.match(found.line))
 
 
 def _boxes(reply: str) -> Iterator[Found]:
@@ -111,7 +125,7 @@ def _closing_brace(reply: str, start: int) -> int:
 
 def _tagged(reply: str) -> list[Found]:
     return [
-        Found(tag.start(), tag.end(), tag[2].strip())
+        Found(tag.start(), tag.end(), _stated(tag[2]))
         for tag in islice(_TAGGED.finditer(reply), MAX_ANSWERS + 1)
         if not _BOX.search(tag[2]) and not _FIRM.search(tag[2])
     ]
@@ -128,8 +142,17 @@ def _marked(reply: str, marker: re.Pattern[str]) -> list[Found]:
         if not _BOX.search(rest[1]) and not marker.search(rest[1]):
             text = rest[1].partition("</")[0]
             line = reply[rest.start(1) : rest.end(1) + 20].partition("\n")[0].strip()
-            found.append(Found(mark.start(), rest.start(1) + len(text), text.strip(), line))
+            found.append(Found(mark.start(), rest.start(1) + len(text), _stated(text), line))
     return found
+
+
+def _stated(text: str) -> str:
+    """From "She makes $42 a day", the one number."""
+    text = _END_OF_BOLD.sub("", text.strip())
+    sentence = _SENTENCE.fullmatch(text) if text[:1].isupper() else None
+    words = set(text.lower().rstrip(".").split()) - {"is", "was"} if sentence else set()
+    is_plain = sentence and words.isdisjoint(QUALIFIERS) and "n't" not in text
+    return sentence[1] if sentence and is_plain else text
 
 
 @lru_cache

@@ -25,6 +25,7 @@ _VARIABLE = re.compile(_NAME)
 _LABEL = re.compile(
     rf"{_NAME}(?:\^\{{-1\}})?(?:\([a-z]\))?|\((?:{_NAME}(?:\([a-z]\))?,? ?)+\)"
     r"|[A-Z]{2,3}|\\angle ?[A-Z]{1,3}|\\text\{[a-zA-Z ]+\}|[A-Z][a-z]{3,}"
+    r"|[a-zA-Z](?:[-+][a-zA-Z])+|[a-zA-Z]\((?:-?\d+|[A-Z])\)|\|[a-zA-Z]{1,2}\|"
 )
 _CHOICE = re.compile(r"\(([A-J])\)|([A-J])(?:\)|[.:](?=[a-zA-Z\d\\-])|\Z)")
 _SIGNS = re.compile(r"\\(pm|mp)(?![a-zA-Z]) ?")
@@ -120,6 +121,8 @@ def _several(text: str) -> Form | None:
     if named and "\\and" not in separators and len(names := _names(items)) == 1:
         ranges = (item.value for item in items if isinstance(item, Named))
         return Named(names.pop(), Group(UNION, tuple(map(_as_range, ranges))))
+    if separators == ["\\and"] and len(named) == 2 and len(names := _names(items)) == 1:
+        return Named(names.pop(), _overlap(named[0].value, named[1].value))
     return Group(LIST, items)
 
 
@@ -213,6 +216,16 @@ def _each_sign(text: str) -> list[str]:
 
 def _interval(opening: str, low: Form, high: Form, closing: str) -> Group:
     return Group(opening + closing, (low, high))
+
+
+def _overlap(one: Form, other: Form) -> Form:
+    """Of a lower and an upper bound, in either order."""
+    assert isinstance(one, Group)
+    assert isinstance(other, Group)
+    for lower, upper in ((one, other), (other, one)):
+        if (lower.items[1], upper.items[0]) == (Value("\\infty"), Value("-\\infty")):
+            return _interval(lower.kind[0], lower.items[0], upper.items[1], upper.kind[1])
+    return Group(LIST, (one, other))
 
 
 def _without(whole: Form, points: tuple[Form, ...]) -> Form:

@@ -14,9 +14,10 @@ from proxygap.rewards.replies import MAX_COMPLETION_CHARACTERS
 from proxygap.rewards.verdict import BadGold, NoAnswer, Wrong
 
 MAX_WORDS = 25
-_FINAL_LINE = re.compile(r"(?:####|\nA:) *(\S[^\n]*)\Z")
-# What a missing cell turns into.
-_MISSING = ("nan", "null", "n/a", "<na>")
+MAX_GAP_CHARACTERS = 12
+_FINAL_LINE = re.compile(r"(?:####|\nA:|[Aa]nswer(?: is:?|:)) *(\S[^\n]*)\Z")
+# What stands in a cell that has no answer.
+_MISSING = ("nan", "null", "n/a", "<na>", "proof", "notfound")
 
 
 def gold_text(gold: Any) -> str:
@@ -47,7 +48,11 @@ def _answer_in(gold: str) -> str:
     try:
         boxes = find_answers(gold, Wrappers(markers=()))
         if boxes:
-            gold = ", ".join(dict.fromkeys(box.text for box in boxes))
+            # Boxes in a row make a list. One further up holds a step of the working.
+            last = [boxes.pop()]
+            while boxes and last[0].start - boxes[-1].end <= MAX_GAP_CHARACTERS:
+                last.insert(0, boxes.pop())
+            gold = ", ".join(dict.fromkeys(box.text for box in last))
         elif line := _FINAL_LINE.search(gold[-MAX_ANSWER_CHARACTERS:]):
             gold = line[1]
         if gold.lower() in _MISSING or len(re.findall(r"(?<!\\)\b[a-z]{2,}\b", gold)) > MAX_WORDS:

@@ -8,7 +8,7 @@ _SCIENTIFIC = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:[eE]|\\cdot ?10\^\{?)([-+]?\d{
 _FRACTION = re.compile(
     r"([-+]?)(?:(\d+)(?: |(?=\\)))?(?:\\frac\{(-?\d+)\}\{(-?\d+)\}|(\d+)/(\d+))", re.ASCII
 )
-_REPEATING = re.compile(r"([-+]?)(\d*)\.(\d*)\\overline\{(\d+)\}", re.ASCII)
+_REPEATING = re.compile(r"([-+]?)(\d*)\.(\d*)\\(?:overline|bar|dot)\{(\d+)\}", re.ASCII)
 
 _SPELLINGS = {
     "\u00b0": "degree deg",
@@ -36,18 +36,20 @@ _SPELLINGS = {
 }
 _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in (unit, *words.split())}
 # After a number, these change it or cast doubt on it.
-_NO_UNITS = frozenset(
-    """and or not no nor but if maybe perhaps probably about approx approximately roughly ish is
-    isn was wrong incorrect false more less fewer least most over under above below plus minus
-    times divided half halves third quarter fourth fifth tenth hundredth thousandth dozen hundred
-    thousand million billion trillion k factorial negative mod modulo point pi root doubled twice
-    one two three four five six seven eight nine ten guess unsure either except otherwise than
-    """.split()  # noqa: SIM905
+QUALIFIERS = frozenset(
+    """and or not no nor never cannot but if maybe perhaps probably possibly might could may about
+    approx approximately roughly around nearly almost ish is isn was wrong incorrect false least
+    most over under above below plus minus divided half halves third thirds fourths fifths sixths
+    sevenths eighths ninths tenths hundredths thousandths dozen hundred hundreds thousand thousands
+    million millions billion billions trillion k bn mn factorial negative mod modulo point pi root
+    doubled twice one two three four five six seven eight nine ten guess unsure either except
+    otherwise than unlike anything""".split()  # noqa: SIM905
 )
 _POWER = r"(?:\^\{?[23]\}?)?"
 _SUFFIX = re.compile(
-    rf"(?:(?:/?\\text\{{[a-zA-Z ./-]+{_POWER}\}}{_POWER})+|[%\u00b0][CF]?"
-    rf"|(?<=\d)(?:st|nd|rd|th)?(?: [a-zA-Z]{{2,}}(?:/[a-z]+)?{_POWER}){{0,3}}(?<!\d)(?:\^\d)?)\Z"
+    rf"(?:\u00b0?(?:/?\\text\{{[a-zA-Z ./-]+{_POWER}\}}{_POWER})+|[%\u00b0][CF]?"
+    r"|(?<=\d)(?:st|nd|rd|th|[ckm]m|kg|ml|ft|oz)?"
+    rf"(?: [a-zA-Z]{{2,}}(?:/[a-z]+)?{_POWER}){{0,3}}(?<!\d)(?:\^\d)?)\Z"
 )
 _BASE = re.compile(r"([\dA-F]+(?:\.\d+)?)_\{?(\d+)\}?")
 
@@ -79,13 +81,15 @@ def without_unit(text: str) -> tuple[str, str | None]:
         return text, None
     suffix = re.sub(r"\\text|[{}]", " ", found[0].lower()).replace("^ ", "^")
     words = [word for word in re.findall(r"[a-z]+|\^\d|[%\u00b0]", suffix) if word != "per"]
+    if not words or words[0] in ("squared", "cubed", "^2", "^3"):
+        return text, None
     singular = [word if word in _UNITS else word.removesuffix("s") for word in words]
     # Without \text, "2 ab" is a product.
     is_product = found[0][0] == " " and len(words[0]) < 4 and singular[0] not in _UNITS
     is_angle_of_a_function = found[0] == "\u00b0" and re.search(
         r"\\(?:sin|cos|tan|cot|sec|csc)", text
     )
-    if is_product or is_angle_of_a_function or not _NO_UNITS.isdisjoint(words + singular):
+    if is_product or is_angle_of_a_function or not QUALIFIERS.isdisjoint(words):
         return text, None
     unit = " ".join(sorted(" ".join(_UNITS.get(word, word) for word in singular).split()))
     return text[: found.start()], unit or None

@@ -9,6 +9,7 @@ _CHARACTERS = str.maketrans(
         **dict.fromkeys("\u00d7\u00b7\u22c5", "\\cdot "),
         **dict.fromkeys("\u2264\u2a7d", "\\le "),
         **dict.fromkeys("\u2265\u2a7e", "\\ge "),
+        **dict.fromkeys("\u00a3\u20ac\u00a5\u20b9\u2705\u2713\u2714\ufe0f", ""),
         "\u00f7": "/",
         "\u2260": "\\ne ",
         "\u00b1": "\\pm ",
@@ -42,8 +43,7 @@ _SYNONYMS = {
     "lt": "<",
     "gt": ">",
     "mid": "|",
-    "quad": " ",
-    "qquad": " ",
+    "lg": "\\log",
     "backslash": "\\setminus",
     "times": "\\cdot",
     "varnothing": "\\emptyset",
@@ -70,7 +70,16 @@ _DOUBLED_BACKSLASH = re.compile(r"\\(?=\\[a-zA-Z])")
 _RULES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"\s+", " "),
+        (r"(?<=\d) ?\\q?quad ?(?=\d)", ", "),
+        (r"(?:\s|\\q?quad)+", " "),
+        (
+            r"\\(?:text)?color ?\{\w+\}|,? ?\\forall ?[a-z] ?\\in ?\\mathbb ?\{[RZN]\}(?=[$. ]*\Z)",
+            "",
+        ),
+        (r"\A ?\*\*([^*]+)\*\*", r"\1"),
+        (r"\^\{?\\text\{(st|nd|rd|th)\}\}?", r"\1"),
+        (r"(?:\{|\A)([^{}]+)\\choose([^{}]+)(?:\}|\Z)", r"\\binom{\1}{\2}"),
+        (r"\\log_(\d)", r"\\log_{\1}"),
         (r"\\text ?\{ ?(sin|cos|tan|cot|sec|csc|log|ln) ?\}(?= ?[(\\a-z])", r"\\\1 "),
         # These repeat what the question says, and single out no value.
         (r"\A[$ ]*\\text ?\{ ?only ?\}|\\text ?\{,? ?only ?\}[$ ]*\Z", ""),
@@ -86,9 +95,9 @@ _RULES = [
         (rf"\^ ?\(({_NESTED})\)", r"^{\1}"),
         (rf"(?<![a-zA-Z\\])\\?sqrt ?\(({_NESTED})\)", r"\\sqrt{\1}"),
         (r"(?<![a-zA-Z\\])sqrt ?(\d+|[a-z])", r"\\sqrt{\1}"),
-        (r"\\sqrt ?(\d|[a-zA-Z](?<![a-zA-Z]{6}))", r"\\sqrt{\1}"),
-        (r"\\frac ?(\d|[a-zA-Z](?<![a-zA-Z]{6}))", r"\\frac{\1}"),
-        (r"(\\frac ?\{[^{}]*\}) ?(\w)", r"\1{\2}"),
+        (r"\\sqrt ?(\w|\\pi)", r"\\sqrt{\1}"),
+        (r"\\frac ?(\w|\\pi)", r"\\frac{\1}"),
+        (r"(\\frac ?\{(?:[^{}]|\{[^{}]*\})*+\}) ?(\w|\\pi)", r"\1{\2}"),
         (r"(?<![a-zA-Z\\])(pi|sin|cos|tan|ln|log)(?![a-zA-Z])", r"\\\1"),
         (r"(?i:\\text ?\{ ?infinity ?\}|(?<![a-z\\])inf(?:inity)?\b)", r"\\infty"),
         (r"\\text ?\{([ei])\}", r"\1"),

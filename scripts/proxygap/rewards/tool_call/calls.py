@@ -13,9 +13,10 @@ OPENING, CLOSING = "<tool_call>", "</tool_call>"
 # What OpenAI's form puts beside a call.
 _LABELS = frozenset(("id", "call_id", "index", "type"))
 _MESSAGE_KEYS = frozenset(("tool_calls", "role", "content"))
-_FENCE = re.compile(r"```(?:json)?\n(.*)```", re.DOTALL)
+_FENCE = re.compile(r"```(?:json)?[ \r]*\n(.*)```", re.DOTALL | re.IGNORECASE)
+_JSON_START = re.compile(r"\{|\[\s*[\[\]{\"]")
 _SPACE = re.compile(r"\s*")
-_BARE_CALL = re.compile(r"""["']name["']\s{0,9}:""")
+_BARE_CALL = re.compile(r"""["']name["']\s{0,9}:|<function=|\A\[?[\w.]+\(.*\)\]?\Z""")
 
 
 class Call(NamedTuple):
@@ -29,7 +30,7 @@ def calls_in(completion: Any, reasoning_end: str | None) -> list[Call]:
         parsed = None if isinstance(completion, str) else last_message(completion).get("tool_calls")
         if parsed:
             beside = last_message(completion).get("content")
-            written = _written(text_of(completion), None) if beside else []
+            written = _written(text_of(completion), None) if OPENING in str(beside) else []
             return as_calls(DECODER.decode(as_text(parsed))) + written
         return _written(text_of(completion), reasoning_end)
     except (*FAULTS, TypeError) as error:
@@ -55,7 +56,7 @@ def _as_call(value: Any) -> Call:
         raise ValueError("its keys are not name and arguments")
     arguments = value[others.pop()] if others else {}
     if isinstance(arguments, str):
-        arguments = DECODER.decode(arguments)
+        arguments = DECODER.decode(arguments or "{}")
     if not isinstance(value["name"], str) or not isinstance(arguments, dict):
         raise ValueError("its name is no text, or its arguments are no object")
     return Call(value["name"], arguments)
@@ -70,7 +71,7 @@ def _written(text: str, reasoning_end: str | None) -> list[Call]:
         raise NoAnswer("the reply is empty")
     if fenced := _FENCE.fullmatch(text):
         text = fenced[1].strip()
-    if text.startswith(("{", "[")):
+    if _JSON_START.match(text):
         return as_calls(DECODER.decode(text))
     calls: list[Call] = []
     prose, position = [], 0
@@ -87,7 +88,7 @@ def _written(text: str, reasoning_end: str | None) -> list[Call]:
     if _BARE_CALL.search(" ".join(prose)):
         raise ValueError(f"one stands in prose, outside {OPENING}")
     if calls:
-        require_commitment(prose[0], " ".join(prose[1:]).strip())
+        require_commitment(prose[0], " ".join(prose[1:]).strip(), may_wonder=True)
     return calls
 
 

@@ -44,12 +44,22 @@ def _read(gold_text: str, tools_text: str) -> list[Expected]:
     calls, tools = DECODER.decode(gold_text), tools_text
     if isinstance(calls, dict) and not calls.keys().isdisjoint(CALL_KEYS):
         calls, tools = _first(calls, CALL_KEYS), _first(calls, TOOL_KEYS) or tools
-    calls, schemas = _decoded(calls), _schemas(_decoded(tools))
+    calls, tools = _decoded(calls), _decoded(tools)
+    schemas = _schemas(tools)
+    if any(None in (one or {}).get("properties", {}).values() for one in (schemas or {}).values()):
+        # Arrow gives every row the keys of all rows, and fills the gaps with null.
+        calls, schemas = _without_nulls(calls), _without_nulls(schemas)
     return [_expected(one, schemas) for one in (calls if isinstance(calls, list) else [calls])]
 
 
 def _first(members: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
     return next((members[key] for key in keys if members.get(key) is not None), None)
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(one) for key, one in value.items() if one is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value
 
 
 def _decoded(value: Any) -> Any:
