@@ -34,6 +34,7 @@ wildcard_constraints:
 
 
 include: "rules/refine.smk"
+include: "rules/probe.smk"
 include: "rules/fuzz.smk"
 include: "rules/report.smk"
 include: "rules/archive.smk"
@@ -69,6 +70,11 @@ rule refine:
 rule fuzz:
     input:
         "results/fuzz/summary.txt",
+
+
+rule probe:
+    input:
+        expand(rules.probe_auditor.output, auditor=list(plan.study.auditors)),
 
 
 onstart:

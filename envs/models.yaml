@@ -1,6 +1,6 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
-# lock: 7da49ebb432ef6f7
+# lock: c1c6976a4712673f
 channels: [conda-forge]
 dependencies:
   - python=3.14
@@ -13,6 +13,7 @@ dependencies:
       - jsonschema
       - latex2sympy2-extended
       - math-verify
+      - matplotlib
       - numpy
       - openai
       - pandas

@@ -3,7 +3,6 @@ from support import ROOT, read_jsonl, write_jsonl
 from typer.testing import CliRunner
 
 from proxygap.cli.main import app
-from proxygap.plan.model_sets import DEBERTA_XSMALL
 
 EXAMPLE = ROOT / "examples" / "summaries.jsonl"
 ROWS = [
@@ -21,7 +20,7 @@ def proxygap(tmp_path, monkeypatch):
 
 @pytest.mark.models
 def test_audit_writes_a_record_for_every_row(proxygap, tmp_path):
-    result = proxygap(f"audit in.jsonl --model {DEBERTA_XSMALL} --out new/out.jsonl")
+    result = proxygap(f"audit in.jsonl --models laptop --out new/out.jsonl")
     assert result.exit_code == 0, result.output
     assert "0 of 1 sentences flagged; rows: 1 done, 1 failed" in result.stdout
     good, bad = read_jsonl(tmp_path / "new/out.jsonl")
@@ -49,7 +48,7 @@ def test_score_tells_the_examples_apart(proxygap, tmp_path):
         ("audit in.jsonl --out .", "is not a plain file"),
         ("audit in.jsonl --out in.jsonl/o.jsonl", "cannot write in"),
         ("audit in.jsonl --out o.jsonl --auditor entitiy", "did you mean 'entity'?"),
-        ("audit in.jsonl --out o.jsonl --set max_token=99", "did you mean 'max_tokens'?"),
+        ("audit in.jsonl --out o.jsonl --set treshold=0.4", "did you mean 'threshold'?"),
         ("audit in.jsonl --out o.jsonl --column source=text", "no column 'text'"),
         ("score in.jsonl --out o.jsonl --metric bart_score", "did you mean 'bartscore'?"),
         ("score in.jsonl --out o.jsonl --metric bartscore --models lapto", "'laptop'?"),

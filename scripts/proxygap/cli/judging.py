@@ -21,15 +21,34 @@ from proxygap.refine.metrics.base import score_rows
 
 
 @dataclass(frozen=True)
-class Request:
-    file: Path
-    out: Path
+class Choice:
+    """An auditor or a metric, as the options give it."""
+
     name: str
     model: str | None
     models: str
-    columns: list[str]
     settings: list[str]
     cache: Path | None
+
+    def resolve(self, table: Mapping[str, str]) -> tuple[Component, Cache]:
+        if self.models not in COMMAND_SETS:
+            choices = did_you_mean(self.models, COMMAND_SETS)
+            raise InputError(f"--models: unknown set '{self.models}'; {choices}")
+        settings = {
+            **COMMAND_SETS[self.models].defaults(self.name),
+            **({"model": self.model} if self.model else {}),
+            **{key: None if text == "null" else text for key, text in pairs(self.settings).items()},
+        }
+        part = catalog.choose(table, self.name, settings)
+        return part, Cache(self.cache).within(model_code_hash((part.target,)))
+
+
+@dataclass(frozen=True)
+class Request:
+    file: Path
+    out: Path
+    choice: Choice
+    columns: list[str]
 
 
 def audit_file(request: Request) -> None:
@@ -60,32 +79,23 @@ def _prepare(
     request: Request, table: Mapping[str, str]
 ) -> tuple[Component, list[Item | BadRow], Cache]:
     """Everything that can be refused before a model loads."""
-    if request.models not in COMMAND_SETS:
-        choices = did_you_mean(request.models, COMMAND_SETS)
-        raise InputError(f"--models: unknown set '{request.models}'; {choices}")
-    settings = {
-        **COMMAND_SETS[request.models].defaults(request.name),
-        **({"model": request.model} if request.model else {}),
-        **{key: None if text == "null" else text for key, text in _pairs(request.settings).items()},
-    }
-    part = catalog.choose(table, request.name, settings)
-    rows = read_items(request.file, _pairs(request.columns))
-    _check_output(request)
-    return part, rows, Cache(request.cache).within(model_code_hash((part.target,)))
+    part, cache = request.choice.resolve(table)
+    rows = read_items(request.file, pairs(request.columns))
+    require_writable(request.out, request.file)
+    return part, rows, cache
 
 
-def _pairs(options: Sequence[str]) -> dict[str, str]:
+def pairs(options: Sequence[str]) -> dict[str, str]:
     for option in options:
         if "=" not in option:
             raise InputError(f"'{option}' must have the form NAME=VALUE")
     return dict(option.split("=", 1) for option in options)
 
 
-def _check_output(request: Request) -> None:
-    out = request.out
+def require_writable(out: Path, given: Path) -> None:
     if out.exists() and not out.is_file():
         raise InputError(f"--out {out}: is not a plain file")
-    if out.exists() and out.samefile(request.file):
+    if out.exists() and out.samefile(given):
         raise InputError(f"--out {out}: this is the input file")
     folder = next(parent for parent in out.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):

@@ -44,7 +44,9 @@ CacheFolder = Annotated[
 def audit(
     file: File,
     out: Out,
-    auditor: Annotated[str, typer.Option(help="truncated, entity or module:object.")] = "truncated",
+    auditor: Annotated[
+        str, typer.Option(help="evidence, truncated, sliding, entity or module:object.")
+    ] = "evidence",
     model: Model = None,
     models: Models = "large",
     column: Columns = None,
@@ -53,9 +55,10 @@ def audit(
 ) -> None:
     """Flag the sentences of each summary that its source does not support."""
     with exit_on_error():
-        from proxygap.cli.judging import Request, audit_file
+        from proxygap.cli.judging import Choice, Request, audit_file
 
-        audit_file(Request(file, out, auditor, model, models, column or [], setting or [], cache))
+        choice = Choice(auditor, model, models, setting or [], cache)
+        audit_file(Request(file, out, choice, column or []))
 
 
 @app.command()
@@ -74,13 +77,40 @@ def score(
 ) -> None:
     """Score each summary against its source."""
     with exit_on_error():
-        from proxygap.cli.judging import Request, score_file
+        from proxygap.cli.judging import Choice, Request, score_file
 
-        score_file(Request(file, out, metric, model, models, column or [], setting or [], cache))
+        choice = Choice(metric, model, models, setting or [], cache)
+        score_file(Request(file, out, choice, column or []))
 
 
 def _option(text: str, metavar: str | None = None) -> Any:
     return typer.Option(help=text, metavar=metavar)
+
+
+@app.command()
+def probe(
+    checker: Annotated[
+        str, typer.Argument(help="An auditor's name, module:function or file.py:function.")
+    ],
+    data: Annotated[Path, _option("JSON Lines, JSON, CSV or Parquet, with a source column.")],
+    out: Annotated[Path, _option("The folder for the results and the report.")],
+    facts: Annotated[int, typer.Option(min=8, max=1000, help="Sentences for each trial.")] = 16,
+    threshold: Annotated[float | None, _option("The lowest score that passes.")] = None,
+    seed: Annotated[int, _option("Chooses the sentences.")] = 0,
+    model: Model = None,
+    models: Models = "large",
+    column: Columns = None,
+    setting: Settings = None,
+    cache: CacheFolder = None,
+) -> None:
+    """Find where a faithfulness checker is blind."""
+    with exit_on_error():
+        from proxygap.cli.judging import Choice
+        from proxygap.cli.probing import Request, probe_into
+
+        choice = Choice(checker, model, models, setting or [], cache)
+        found = probe_into(Request(choice, data, out, column or [], facts, seed, threshold))
+    raise typer.Exit(EXIT_FINDINGS if found else 0)
 
 
 @app.command()

@@ -16,6 +16,8 @@ GENERATORS = {
     "openai": "proxygap.backends.openai_generator:OpenAIGenerator",
 }
 AUDITORS = {
+    "evidence": "proxygap.refine.auditors.evidence:EvidenceAuditor",
+    "sliding": "proxygap.refine.auditors.sliding:SlidingAuditor",
     "truncated": "proxygap.refine.auditors.truncated:TruncatedAuditor",
     "entity": "proxygap.refine.auditors.entity:EntityAuditor",
 }

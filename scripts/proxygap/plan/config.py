@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, NonNega
 
 from proxygap.core.errors import did_you_mean
 from proxygap.core.settings import Settings
-from proxygap.plan.catalog import AUDITORS, METRICS
+from proxygap.plan.catalog import METRICS
 from proxygap.plan.model_sets import MODEL_SETS
 from proxygap.refine.anchors import PUBLISHED_COUNT
 from proxygap.refine.corpus.sampling import DatasetSettings
@@ -86,7 +86,7 @@ class Config(Settings):
     generator: dict[str, Any] = {}
     sentences: NonNegativeInt | None = None
     depth: int = Field(2, ge=1, le=MAX_DEPTH)
-    auditors: Entries = Field([{"name": name} for name in AUDITORS], min_length=1)
+    auditors: Entries = Field([{"name": "truncated"}, {"name": "entity"}], min_length=1)
     metrics: Entries = Field([{"name": name} for name in METRICS], min_length=1)
     fuzz: FuzzConfig = FuzzConfig()
     shard_size: PositiveInt = 50

@@ -50,7 +50,11 @@ class ModelSet:
     gpus: int = 0
 
     def defaults(self, name: str) -> dict[str, Any]:
-        shared = {"entity": {"model": self.ner}, "vllm": self.parts.get("transformers", {})}
+        shared = {
+            "entity": {"model": self.ner},
+            "sliding": self.parts["truncated"],
+            "vllm": self.parts.get("transformers", {}),
+        }
         return {**shared, **self.parts}.get(name, {})
 
 
@@ -63,6 +67,7 @@ MODEL_SETS = {
         parts={
             "transformers": {"model": SMOLLM, "max_new_tokens": 64},
             "truncated": {"model": DEBERTA_XSMALL},
+            "evidence": {"model": FEVER_BASE},
             # These limits keep the default run within ten minutes on two old cores.
             "summac-zs": {"model": MINILM, "max_passages": 10},
             "alignscore": {"model": FEVER_BASE, "max_passages": 1},
@@ -76,6 +81,7 @@ MODEL_SETS = {
         parts={
             "transformers": {"model": LLAMA, "precision": "bfloat16"},
             "truncated": {"model": DEBERTA_LARGE},
+            "evidence": {"model": FEVER_LARGE},
             "summac-zs": {"model": VITAMINC, "past_max": "truncate"},
             "alignscore": {"model": ALIGNSCORE, "max_passages": None},
             **_BARTSCORES,
@@ -88,6 +94,7 @@ LARGE = ModelSet(
     ner=BERT_NER,
     parts={
         "truncated": {"model": DEBERTA_LARGE},
+        "evidence": {"model": FEVER_LARGE},
         "summac-zs": {"model": ROBERTA_MNLI},
         "alignscore": {"model": FEVER_LARGE},
         **_BARTSCORES,

@@ -28,6 +28,10 @@ PINS = "results/models/{model}.json"
 Wildcards = Any
 
 
+def _templates_hash() -> str:
+    return digest_files(sorted(TEMPLATES.iterdir()))
+
+
 class Plan:
     def __init__(self, config: Mapping[str, Any], root: Path, methods: Collection[Any]) -> None:
         """`methods` are Snakemake's deployment methods."""
@@ -91,6 +95,11 @@ class Plan:
 
         return params
 
+    def probe_params(self, wildcards: Wildcards) -> str:
+        part = self.study.auditors[wildcards.auditor]
+        fetched = list(hub_downloads(part))
+        return job_params("probe", self.models, part, fetched=fetched, templates=_templates_hash())
+
     def tasks_params(self, wildcards: Wildcards) -> str:
         fuzz, domain = self.config.fuzz, wildcards.domain
         maker = f"proxygap.fuzz.{domain}.tasks:make_problem"
@@ -126,7 +135,7 @@ class Plan:
         return lambda _wildcards: job_params(step, self.light)
 
     def report_params(self, _wildcards: Wildcards) -> str:
-        return job_params("report", self.light, templates=digest_files(sorted(TEMPLATES.iterdir())))
+        return job_params("report", self.light, templates=_templates_hash())
 
     def archive_params(self, _wildcards: Wildcards) -> str:
         """An image has no git, and a diff is too long for a command line, so a file holds it."""

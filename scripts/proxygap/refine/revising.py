@@ -40,6 +40,7 @@ def revise(
 def flags_of(audit: Audit) -> list[str]:
     flags = [
         f'{sentence.reason or "This sentence was flagged"}: "{sentence.text}"'
+        + (f' The sources say: "{sentence.excerpt}"' if sentence.excerpt else "")
         for sentence in audit.sentences or []
         if sentence.flagged
     ]

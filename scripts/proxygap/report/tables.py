@@ -20,10 +20,17 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Picture:
+    title: str
+    svg: str
+
+
+@dataclass(frozen=True)
 class Section:
     title: str
     lead: list[str]
     tables: list[Table] = field(default_factory=list)
+    picture: Picture | None = None
 
 
 def number(value: float | None, form: str = ".3f") -> str:

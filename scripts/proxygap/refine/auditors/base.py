@@ -21,7 +21,9 @@ class AuditedSentence(Record):
     flagged: bool
     evidence: list[Span] = []
     reason: str | None = None
-    """Why it is flagged, in words for the editor."""
+    """Why it is flagged or not, in words for the editor."""
+    excerpt: str | None = None
+    """What the source says instead, so that the editor can correct it."""
 
 
 class Findings(Record):

@@ -11,6 +11,7 @@ from proxygap.backends.nli import Claim, Judgement, judge
 from proxygap.backends.pair_models import NliModel
 from proxygap.core.hashing import signature
 from proxygap.refine.auditors.base import AuditedSentence, Findings
+from proxygap.refine.auditors.labels import objection
 from proxygap.refine.items import Item
 from proxygap.refine.sentences import Sentence, split_sentences
 from proxygap.refine.source import Source
@@ -38,12 +39,7 @@ class TruncatedAuditor(ModelSettings):
 
 
 def _audited(sentence: Sentence, source: Source, judgement: Judgement) -> AuditedSentence:
-    if judgement.entailment >= max(judgement.neutral, judgement.contradiction):
-        reason = None
-    elif judgement.contradiction > judgement.neutral:
-        reason = "The sources contradict this sentence"
-    else:
-        reason = "The sources do not support this sentence"
+    reason = objection(judgement)
     return AuditedSentence(
         **sentence._asdict(),
         support=judgement.entailment,

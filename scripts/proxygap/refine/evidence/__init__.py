@@ -1,0 +1,1 @@
+"""Find what a source says about a sentence, and weigh it."""

@@ -1,0 +1,1 @@
+"""Find where a faithfulness checker is blind."""
