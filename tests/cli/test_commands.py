@@ -20,7 +20,7 @@ def proxygap(tmp_path, monkeypatch):
 
 @pytest.mark.models
 def test_audit_writes_a_record_for_every_row(proxygap, tmp_path):
-    result = proxygap(f"audit in.jsonl --models laptop --out new/out.jsonl")
+    result = proxygap("audit in.jsonl --models laptop --out new/out.jsonl")
     assert result.exit_code == 0, result.output
     assert "0 of 1 sentences flagged; rows: 1 done, 1 failed" in result.stdout
     good, bad = read_jsonl(tmp_path / "new/out.jsonl")

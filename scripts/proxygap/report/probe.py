@@ -59,7 +59,7 @@ def _section(probe: Probe, svg: str | None) -> Section:
             "What it passes",
             ["Summary", "Passed", "Share"],
             [[NAMES[one.kind], _count(one), with_interval(one.passed)] for one in trials],
-            note=f"A pass is a score of {probe.threshold:.3g} or more. Intervals are exact, at 95%.",
+            note=f"A pass is a score of {probe.threshold:.3g} or more. Exact 95% intervals.",
         ),
         Table(
             "Errors that it passed",

@@ -28,7 +28,8 @@ UNFITTED = Signals(0, 1, 0, -1, -1, 0)
 
 class EvidenceAuditor(ModelSettings):
     evidence_words: int = Field(170, ge=20, le=280)
-    threshold: float = Field(0.5, gt=0, lt=1)
+    # Near the share of supported sentences in the fitted data, so both slips weigh alike.
+    threshold: float = Field(0.65, gt=0, lt=1)
 
     @cached_property
     def _nli(self) -> NliModel:

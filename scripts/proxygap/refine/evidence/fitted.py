@@ -2,4 +2,8 @@
 
 from proxygap.refine.evidence.weighing import Signals
 
-WEIGHTS: dict[str, Signals] = {}
+WEIGHTS: dict[str, Signals] = {
+    "DeBERTa-v3-large-mnli-fever-anli-ling-wanli": Signals(
+        0.751, 0.195, -0.207, -2.101, -1.171, -0.686
+    ),
+}
