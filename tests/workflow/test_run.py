@@ -71,3 +71,12 @@ def test_the_papers_settings_run_with_small_checkpoints(fresh):
     detection = json.loads(records["refine/detection.json"])
     assert {mean["rows"] for measure in detection["measures"] for mean in measure["means"]} == {2}
     assert detection["three_condition"]["official"] is False
+
+
+def test_the_probe_is_a_rule_for_each_auditor(fresh):
+    auditors = ["examples.number_auditor:NumberAuditor"]
+    fresh.snakemake("probe", auditors=auditors, dataset={"path": None})
+    (record,) = fresh.folder.glob("results/probe/*/probe.json")
+    assert json.loads(record.read_text())["cases"] >= 32
+    assert record.with_name("report.html").is_file()
+    assert fresh.plan("probe", auditors=auditors, dataset={"path": None}) == set()

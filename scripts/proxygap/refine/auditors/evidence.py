@@ -89,6 +89,6 @@ def _fault(exhibit: Exhibit) -> str:
         return f"The sources contradict this sentence{lacking}"
     if gaps.unknown:
         return f"The sources never mention {', '.join(gaps.unknown)}"
-    if exhibit.weakest:
+    if gaps.weakest_claim:
         return f'The sources do not support the part "{gaps.weakest_claim}"'
     return "The sources do not support this sentence"
