@@ -7,8 +7,9 @@ from support import item
 
 from proxygap.backends.cache import Cache
 from proxygap.backends.checkpoints import locate
+from proxygap.backends.loading import load_model
 from proxygap.core.errors import InputError
-from proxygap.plan.model_sets import MINILM
+from proxygap.plan.model_sets import DEBERTA_XSMALL, MINILM
 from proxygap.refine.metrics.alignscore import AlignScore
 from proxygap.refine.metrics.summac import SummaCZS
 
@@ -89,3 +90,14 @@ def test_alignscore_without_its_head_is_an_error(tmp_path, tokenizer):
     _, metric = save_alignscore(tmp_path, tokenizer, ["bin_layer"])
     with pytest.raises(InputError, match=r"weights are missing, such as tri_layer\.bias"):
         score(metric)
+
+
+def test_frozen_attention_gives_the_logits_of_transformers():
+    checkpoint = locate(DEBERTA_XSMALL)
+    plain = transformers.AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
+    ours = load_model("AutoModelForSequenceClassification", checkpoint, "float32")
+    tokens = torch.randint(5, 9000, (2, 300), generator=torch.Generator().manual_seed(0))
+    mask = torch.ones_like(tokens)
+    mask[1, 140:] = 0
+    with torch.inference_mode():
+        assert torch.allclose(ours(tokens, mask).logits, plain(tokens, mask).logits, atol=1e-4)

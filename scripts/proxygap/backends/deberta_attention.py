@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
+from proxygap.backends.packed_linear import linear
+
 
 class FrozenAttention(torch.nn.Module):
     position_keys: torch.Tensor
@@ -25,8 +27,8 @@ class FrozenAttention(torch.nn.Module):
             original.value_proj,
         )
         keys, queries = self.key(table.flip(0)), self.query(table)
-        self.register_buffer("position_keys", self._by_head(keys * self.scale))
-        self.register_buffer("position_queries", self._by_head(queries * self.scale))
+        self.register_buffer("position_keys", self._by_head(keys * self.scale).contiguous())
+        self.register_buffer("position_queries", self._by_head(queries * self.scale).contiguous())
 
     def forward(
         self, hidden: torch.Tensor, mask: torch.Tensor, *_: Any, **__: Any
@@ -34,13 +36,26 @@ class FrozenAttention(torch.nn.Module):
         query, key, value = (
             self._by_head(project(hidden)) for project in (self.query, self.key, self.value)
         )
-        bias = _by_distance(query, self.position_keys) + _by_distance(key, self.position_queries).mT
+        bias = self._position_scores(query, key)
         # The first token is never padding, so its row says which keys are.
-        bias.masked_fill_(mask[:, :, :1] == 0, -torch.inf)
+        if (is_padding := mask[:, :, :1] == 0).any():
+            bias.masked_fill_(is_padding, -torch.inf)
         mixed = torch.nn.functional.scaled_dot_product_attention(
             query, key, value, attn_mask=bias, scale=self.scale
         )
         return mixed.transpose(1, 2).flatten(2), None
+
+    def _position_scores(self, query: torch.Tensor, key: torch.Tensor) -> torch.Tensor:
+        tables = self.position_keys, self.position_queries
+        if not query.is_cpu:
+            return _by_distance(query, tables[0]) + _by_distance(key, tables[1]).mT
+        # A head at a time, so that the scores stay in the CPU's cache.
+        scores = query.new_empty((*query.shape[:-1], query.shape[-2]))
+        for head in range(self.heads):
+            from_query = _by_distance(query[:, head], tables[0][head])
+            from_key = _by_distance(key[:, head], tables[1][head])
+            torch.add(from_query, from_key.mT, out=scores[:, head])
+        return scores
 
     def _by_head(self, states: torch.Tensor) -> torch.Tensor:
         return torch.unflatten(states, -1, (self.heads, -1)).transpose(-3, -2)
@@ -49,9 +64,10 @@ class FrozenAttention(torch.nn.Module):
 def _by_distance(states: torch.Tensor, table: torch.Tensor) -> torch.Tensor:
     """[..., i, j] is token i against the row of the table that lies j - i from its middle."""
     length, middle = states.shape[-2], table.shape[-2] // 2
-    scores = (states @ table[:, middle - length + 1 : middle + length].mT).contiguous()
-    batch, head, row, _ = scores.stride()
-    return scores.as_strided((*scores.shape[:-1], length), (batch, head, row - 1, 1), length - 1)
+    rows = table[..., middle - length + 1 : middle + length, :]
+    scores = (linear(states, rows) if rows.dim() == 2 else states @ rows.mT).contiguous()
+    *outer, row, _ = scores.stride()
+    return scores.as_strided((*scores.shape[:-1], length), (*outer, row - 1, 1), length - 1)
 
 
 @torch.no_grad()

@@ -4,6 +4,8 @@ The default BLAS is slow on the few rows of a decoding step, and on AMD's CPUs w
 These are the operators that torch's own compiler emits for frozen weights.
 """
 
+from functools import cache
+
 import torch
 
 
@@ -21,11 +23,27 @@ class PackedLinear(torch.nn.Module):
         return outputs
 
 
+@cache
+def _has_onednn() -> bool:
+    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return is_x86 and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+
+
+def _suits_onednn(weight: torch.Tensor) -> bool:
+    return weight.is_cpu and weight.dtype == torch.float32 and _has_onednn()
+
+
+def linear(inputs: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+    """For a weight that is not worth packing."""
+    if not _suits_onednn(weight):
+        return torch.nn.functional.linear(inputs, weight)
+    outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, None, "none", [], "")
+    return outputs
+
+
 def pack_linear_layers(model: torch.nn.Module) -> None:
     """Repack a float32 model on an x86 CPU in place, and leave any other as it is."""
-    weight = next(model.parameters())
-    on_x86 = weight.is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    if not (on_x86 and weight.dtype == torch.float32 and torch.backends.mkldnn.is_available()):  # type: ignore[no-untyped-call]
+    if not _suits_onednn(next(model.parameters())):
         return
     for name in [name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear]:
         model.set_submodule(name, PackedLinear(model.get_submodule(name)))  # type: ignore[arg-type]
