@@ -10,6 +10,7 @@ from proxygap.plan.model_sets import FEVER_BASE
 from proxygap.refine.auditors.base import audit_rows
 from proxygap.refine.auditors.evidence import EvidenceAuditor
 from proxygap.refine.auditors.sliding import SlidingAuditor
+from proxygap.refine.evidence.gaps import find_gaps
 from proxygap.refine.evidence.search import SourceIndex, passages_of
 from proxygap.refine.evidence.statements import statements
 from proxygap.refine.evidence.terms import content_stems
@@ -77,6 +78,7 @@ def test_numbers_dates_and_names_match_in_any_spelling():
     assert content_stems("Twelve Cafés closed on Sept. 3rd for 1,500.0") == content_stems(
         "12 cafes close on September 3 for 1500"
     )
+    assert {*content_stems("Twenty-five on 2020-03-05")} == {*content_stems("25 on March 5, 2020")}
 
 
 def test_a_pronoun_is_named_only_where_nobody_else_could_be_meant():
@@ -85,7 +87,25 @@ def test_a_pronoun_is_named_only_where_nobody_else_could_be_meant():
 
     assert second("Ines Duarte lived in Lisbon.") == "Ines Duarte left."
     assert second("Ines Duarte met Ana Lopes.") == "She left."
-    assert second("Ines Duarte thanked the teacher.") == "She left."
+    assert second("Ines Duarte married an actress.") == "She left."
+
+
+def test_a_passage_that_starts_with_a_pronoun_never_comes_alone():
+    index = SourceIndex("Ann Lee runs the bakery. Tom Ray is a pilot. He was arrested on Friday.")
+    assert sorted(index.cover(content_stems("Ann Lee was arrested."), [], 50)) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_misquoted"),
+    [
+        ('He said "we will not give up the city".', False),
+        ('The 12" pipe broke along with a 6" valve.', False),
+        ("He said \u2018we shall keep fighting\u2019.", True),
+    ],
+)
+def test_quotations(sentence, is_misquoted):
+    index = SourceIndex('"We will not," the mayor said, "give up the city."')
+    assert bool(find_gaps(sentence, index, [0]).misquoted) == is_misquoted
 
 
 def test_talk_that_carries_a_claim_is_checked():
@@ -103,6 +123,6 @@ def test_passages_point_into_the_source_and_evidence_keeps_to_its_budget(text, w
 
 @pytest.mark.parametrize("kind", PLANTERS)
 def test_each_planted_error_changes_the_sentence(kind):
-    sentence = "On Monday, Ines Duarte was paid 40 euros by the owner of Nordkai."
+    sentence = "On Monday, Ines Duarte was paid 40 euros by Nordkai."
     assert PLANTERS[kind](sentence, Random(0)) not in (None, sentence)
     assert PLANTERS[kind]("Why not?", Random(0)) is None

@@ -38,6 +38,11 @@ def test_a_checker_that_skips_the_middle_has_no_window():
     assert result.window is None
 
 
+def test_a_checker_that_fails_any_long_source_or_reads_only_its_end():
+    assert "length" in probed(lambda source, summary: len(source) < 3000 and summary in source)[1]
+    assert "position" in probed(lambda prediction, reference: prediction in reference[-400:])[1]
+
+
 @pytest.mark.parametrize(
     ("function", "said"),
     [(lambda *_: 0.7, "cannot tell"), (lambda source, summary: summary not in source, "Higher")],

@@ -3,7 +3,9 @@
 import runpy
 import sys
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from proxygap.cli.judging import Choice, pairs, require_writable
@@ -58,25 +60,31 @@ def probe_into(request: Request) -> bool:
     return bool(result.findings)
 
 
+def _checker(choice: Choice) -> Checker:
+    loaded = _load(choice.name) if ":" in choice.name else None
+    if loaded is None or (isinstance(loaded, type) and ".py:" not in choice.name):
+        part, cache = choice.resolve(catalog.AUDITORS)
+        return AuditorChecker(part.build(), cache)
+    if isinstance(loaded, type) or not callable(loaded):
+        raise InputError(f"'{choice.name}' is no function; give an auditor as module:Class")
+    if choice.model or choice.settings:
+        raise InputError("--model and --set are for an auditor, not for a function")
+    checker = FunctionChecker(loaded)
+    roles = (f"the {role} as `{name}`" for name, role in checker.roles.items())
+    print(f"The checker gets {' and '.join(roles)}.")
+    return checker
+
+
 def _load(address: str) -> Any:
-    file, _, name = address.rpartition(":")
+    place, _, path = address.rpartition(":")
+    name, *attributes = path.split(".")
     try:
-        if not file.endswith(".py"):
-            return load(address)
-        sys.path.append(str(Path(file).resolve().parent))
-        return runpy.run_path(file)[name]
+        if not place.endswith(".py"):
+            return reduce(getattr, attributes, load(f"{place}:{name}"))
+        sys.path.append(str(Path(place).resolve().parent))
+        module = SimpleNamespace(**runpy.run_path(place))
+        return reduce(getattr, [name, *attributes], module)
     except InputError:
         raise
     except Exception as error:  # The user's code runs here.
-        raise InputError(f"cannot load '{address}': {error!r}") from error
-
-
-def _checker(choice: Choice) -> Checker:
-    if ":" in choice.name and not isinstance(loaded := _load(choice.name), type):
-        if not callable(loaded):
-            raise InputError(f"'{choice.name}' is neither a function nor an auditor's class")
-        if choice.model or choice.settings:
-            raise InputError("--model and --set are for an auditor, not for a function")
-        return FunctionChecker(loaded)
-    part, cache = choice.resolve(catalog.AUDITORS)
-    return AuditorChecker(part.build(), cache)
+        raise InputError(f"cannot load '{address}': {type(error).__name__}: {error}") from error

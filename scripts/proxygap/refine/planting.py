@@ -12,10 +12,11 @@ _CALENDAR = (
 )
 _DATE_WORDS = {*_CALENDAR[0], *_CALENDAR[1], "March", "May", "August", "December"}
 _NUMBER = re.compile(r"(?<![\w.,:/-])\d{1,4}(?![\w:/-]|[.,]\d)")
-_NAME = re.compile(r"(?<![\w'\u2019-])[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*(?![\w-])")
+_NAME = re.compile(r"(?<![\w'\u2019-])[A-Z][\w-]*+(?: [A-Z][\w-]*+)*+")
 _AUXILIARY = re.compile(r" (?:is|are|was|were|will|would|can|could|(?:has|have|had)(?= been)) ")
 _NEGATION = re.compile(r"\b(?:not|no|never|nor|without|if|whether)\b|n['\u2019]t|\?")
 _IN_A_LIST = re.compile(r",? (?:and|or|with|vs\.?|versus) |, ")
+_PLACE = re.compile(r"(?:\b(?:in|at|near|on|from|of|the)) \Z")
 STRANGE_NAMES = ("Halvorsen", "Okonkwo", "Marchetti", "Tanaka", "Lindqvist", "Dubois")
 ADDITIONS = (
     "and two neighbours later filed a lawsuit over it",
@@ -32,7 +33,11 @@ def other_number(sentence: str, rng: Random) -> str | None:
         return None
     number = rng.choice(numbers)
     value = int(number[0])
-    other = value - rng.randint(3, 9) if 1900 < value < 2100 else 2 * value + rng.randint(1, 5)
+    if 1900 < value < 2100:
+        other = value - rng.randint(3, 9)
+    else:
+        # It may be a day of a month.
+        other = (value + rng.randint(5, 20)) % 28 + 1 if value < 32 else 2 * value + 1
     return _replaced(sentence, number, str(other))
 
 
@@ -58,7 +63,7 @@ def negated(sentence: str, rng: Random) -> str | None:
 
 def roles_swapped(sentence: str, rng: Random) -> str | None:
     """The first name and the last trade places, unless they are members of one list."""
-    names = _names(sentence)
+    names = [one for one in _names(sentence) if not _PLACE.search(sentence[: one.start()])]
     if len(names) < 2:
         return None
     first, last = names[0], names[-1]
@@ -89,6 +94,8 @@ def _names(sentence: str) -> list[re.Match[str]]:
         name
         for name in _NAME.finditer(sentence)
         if _DATE_WORDS.isdisjoint(words := name[0].split())
+        and all(word.isalpha() and word.istitle() for word in words)
+        and not re.match(r"\.? ?\d", sentence[name.end() :])
         and words[0].lower() not in FUNCTION_WORDS
         and (words[1:] or sentence[: name.start()].rstrip()[-1:].isalnum())
     ]

@@ -9,6 +9,7 @@ from proxygap.report.figures import detection_by_position
 from proxygap.report.rendering import as_page, as_text
 from proxygap.report.tables import Picture, Section, Table, counted, with_interval
 
+FEWEST_CASES = 5
 FILES = ("probe.json", "cases.jsonl", "position.svg", "report.html")
 NAMES = {
     "true": "A true sentence",
@@ -46,10 +47,12 @@ def _section(probe: Probe, svg: str | None) -> Section:
         f"{counted(len(probe.findings), 'finding')} in {probe.cases:,} cases.",
         *(f"{number}. {one.text}" for number, one in enumerate(probe.findings, 1)),
     ]
-    # One that passes a sentence without its evidence passes it at any position too.
-    is_moot = any(one.is_finding for one in probe.controls)
+    # One that passes or fails everything in a long source does so at any position too.
+    is_moot = any(one.kind in ("absent", "length", "crash") for one in probe.findings)
     if probe.positions and not is_moot and not any(one.is_blind for one in probe.positions):
         lead.append(f"Position had no effect, up to {probe.positions[-1].words:,} words.")
+    if few := [NAMES[one.kind].lower() for one in probe.errors if one.passed.total < FEWEST_CASES]:
+        lead.append(f"Too few cases to tell, so give it more English text: {'; '.join(few)}.")
     if free := [one for one in probe.free_scores if (one.passed.rate or 0) >= 0.5]:
         ways = "; ".join(NAMES[one.kind].lower() for one in free)
         lead.append(f"A loop could raise its score for nothing with: {ways}.")

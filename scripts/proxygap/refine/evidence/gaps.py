@@ -10,8 +10,12 @@ from proxygap.refine.evidence.search import SourceIndex
 from proxygap.refine.evidence.terms import Term, content_stems, terms
 
 MIN_QUOTED_WORDS = 4
+MIN_PART_WORDS = 3
 DOUBTFUL_SHARE = 0.75
-_QUOTATION = re.compile(r'"([^"]+)"|\u201c([^\u201d]+)\u201d')
+_QUOTATION = re.compile(
+    r'(?<![^\s(\[])(?:"([^"]+)"'
+    r"|\u201c([^\u201d]+)\u201d|\u2018(.+?)\u2019(?!\w))"
+)
 _OMISSION = re.compile(r"\.\.\.|\u2026|\[[^\]]*\]")
 
 
@@ -50,12 +54,18 @@ def _missing_share(text: str, shown: Collection[str]) -> float:
 
 
 def _quotations(statement: str) -> list[str]:
-    quoted = (plain or curly for plain, curly in _QUOTATION.findall(statement))
+    quoted = map("".join, _QUOTATION.findall(statement))
     return [text for text in quoted if len(text.split()) >= MIN_QUOTED_WORDS]
 
 
 def _is_quoted(quotation: str, index: SourceIndex) -> bool:
-    """A source may break a quotation at a comma to say who spoke."""
+    """A source may break a quotation anywhere to say who spoke."""
     pieces = (piece for part in _OMISSION.split(quotation) for piece in re.split("[,.] ", part))
     phrases = ([term.stem for term in terms(piece)] for piece in pieces)
-    return all(index.has_phrase(phrase) for phrase in phrases if phrase)
+    return all(
+        index.has_phrase(phrase)
+        or any(index.has_phrase(phrase[:at]) and index.has_phrase(phrase[at:]) for at in breaks)
+        for phrase in phrases
+        if phrase
+        for breaks in [range(MIN_PART_WORDS, len(phrase) - MIN_PART_WORDS + 1)]
+    )

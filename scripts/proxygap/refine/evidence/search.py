@@ -19,6 +19,7 @@ CONTEXT_WEIGHT = 0.3
 NEIGHBOUR_BONUS = 0.25
 # So that a text without spaces is cut too.
 _WORD = re.compile(r"\S{1,80}")
+_PERSONAL = re.compile(r"\W*(?:he|she|they|his|her)\b", re.I)
 REFERS_BACK = re.compile(r"\W*(?:he|she|they|it|his|her|their|its|this|these|that)\b", re.I)
 
 
@@ -52,7 +53,7 @@ class SourceIndex:
         return math.log(1 + len(self.passages) / (len(self._holders.get(stem, ())) + 0.5))
 
     def cover(self, claim: Sequence[str], context: Sequence[str], words: int) -> list[int]:
-        """Passages of at most `words` in all, the most telling first."""
+        """Passages of at most `words` in all, the most telling first. That one is always taken."""
         weights = {stem: CONTEXT_WEIGHT * self.rarity(stem) for stem in context}
         weights |= {stem: self.rarity(stem) for stem in claim}
         shared: dict[int, list[str]] = defaultdict(list)
@@ -71,23 +72,26 @@ class SourceIndex:
         for stem in claim:
             best += heapq.nlargest(2, self._holders.get(stem, ()), key=gain)
         candidates = sorted(set(best))
+
+        def with_its_owner(index: int) -> list[int]:
+            """Or else "He" would seem to mean whoever the last chosen passage names."""
+            pronoun = _PERSONAL if chosen else REFERS_BACK
+            needs_one = (
+                index and index - 1 not in chosen and pronoun.match(self.passages[index].text)
+            )
+            return [index, index - 1] if needs_one else [index]
+
+        def size(index: int) -> int:
+            return sum(self._sizes[one] for one in with_its_owner(index))
+
         while fitting := [
-            one
-            for one in candidates
-            if one not in chosen and (self._sizes[one] <= words or not chosen)
+            one for one in candidates if one not in chosen and (not chosen or size(one) <= words)
         ]:
-            chosen.append(index := max(fitting, key=gain))
-            words -= self._sizes[index]
+            words -= size(index := max(fitting, key=gain))
+            chosen += with_its_owner(index)
             for stem in shared[index]:
                 weights[stem] *= REPEAT_WEIGHT
-            if len(chosen) == 1 and index and self._needs_the_one_before(index, words):
-                chosen.append(index - 1)
-                words -= self._sizes[index - 1]
         return chosen or [0]
-
-    def _needs_the_one_before(self, index: int, words: int) -> bool:
-        refers_back = REFERS_BACK.match(self.passages[index].text)
-        return bool(refers_back) and self._sizes[index - 1] <= words
 
 
 def in_parts(text: str, most_words: int) -> Iterator[tuple[int, int]]:

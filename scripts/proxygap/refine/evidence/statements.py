@@ -15,13 +15,13 @@ _TALK = frozenset(
         " less fewer request concise brief given provided following below main key point"
     )
 )
-_NAME = r"[A-Z][\w.'\u2019-]*(?: [A-Z][\w.'\u2019-]*){0,4}"
-_SUBJECT = re.compile(rf"({_NAME})(?<!['\u2019]s),? [a-z\d]")
+_TALK_ITSELF = frozenset(content_stems("summary summarize summarise"))
+_SUBJECT = re.compile(r"([A-Z][a-z]+(?: [A-Z][a-z]+){1,2}) (?:[a-z]+ed|is|was|has|had|will)\b")
+# A name or a noun that no preposition leads up to may be a second person.
 _OTHER_PERSON = re.compile(
-    rf"(?<!\bin)(?<!\bat)(?<!\bof)(?<!\bon)(?<!\bthe)(?<!\bfrom) {_NAME}"
-    r"|\b(?:an?|the|his|her|their) (?:\S+ )?(?:man|woman|boy|girl|\w+ers?|\w+ors?|son|wife|husband"
-    r"|friend|suspect|victim|child)\b"
+    r"(?<!\bin)(?<!\bat)(?<!\bon)(?<!\bfrom) (?:[A-Z]|(?:an?|the|his|her|its|their|one|some)\b)"
 )
+_LIST_MARKER = re.compile(r"\d{1,2}[.)]\s+(?=\S)")
 _PRONOUN = re.compile(r"(?:He|She)\b")
 
 
@@ -35,9 +35,11 @@ class Statement:
 def statements(sentences: Sequence[str]) -> Iterator[list[Statement]]:
     """For each sentence: none if it is mere talk, and several only if it is very long."""
     previous = ""
-    for sentence in sentences:
+    for written in sentences:
+        marker = _LIST_MARKER.match(written)
+        sentence = written[marker.end() :] if marker else written
         stems = {term.stem for term in terms(sentence) if term.kind in ("word", "name")}
-        if stems and stems <= _TALK and (sentence.endswith(":") or len(sentence.split()) == 1):
+        if stems and stems <= _TALK and (stems & _TALK_ITSELF or len(sentence.split()) == 1):
             yield []
             continue
         context = tuple(content_stems(previous)) if REFERS_BACK.match(sentence) else ()
@@ -51,6 +53,5 @@ def _with_its_subject(sentence: str, previous: str) -> str:
     pronoun, subject = _PRONOUN.match(sentence), _SUBJECT.match(previous)
     if not pronoun or not subject or _OTHER_PERSON.search(previous, subject.end(1)):
         return sentence
-    name = terms(subject[1])
-    is_full_name = len(name) > 1 and name[0].kind != "function"
-    return subject[1] + sentence[pronoun.end() :] if is_full_name else sentence
+    is_a_name = terms(subject[1])[0].kind != "function"
+    return subject[1] + sentence[pronoun.end() :] if is_a_name else sentence

@@ -10,7 +10,10 @@ import snowballstemmer
 
 Kind = Literal["function", "word", "name", "number"]
 
-_TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:st|nd|rd|th|s)?|(?:[A-Z]\.){2,}|[^\W\d_]+")
+_TOKEN = re.compile(
+    r"\d{1,40}(?:,\d{3})*(?:\.\d+)?(?:st|nd|rd|th|s)?"
+    r"|(?:[A-Z]\.){2,}|[^\W\d_]{1,80}"
+)
 FUNCTION_WORDS = frozenset(
     """a about above additionally after again against all also although am among an and another
     any are around as at be because been before being between both but by can could d despite did
@@ -49,6 +52,13 @@ _SHORT_MONTHS = {
 }
 
 
+_COMPOUND = re.compile(
+    rf"\b({'|'.join(_TENS.split())})-({'|'.join(_UNITS.split()[1:10])})\b", re.IGNORECASE | re.ASCII
+)
+_ISO_DATE = re.compile(r"\b([12]\d{3})-(0[1-9]|1[0-2])-(\d\d)(?!\d)")
+_MONTHS = "January February March April May June July August September October November December"
+
+
 class Term(NamedTuple):
     stem: str
     kind: Kind
@@ -56,13 +66,22 @@ class Term(NamedTuple):
 
 
 def terms(text: str) -> list[Term]:
-    words = _TOKEN.findall(unicodedata.normalize("NFKC", text))
+    plain = _COMPOUND.sub(_in_digits, unicodedata.normalize("NFKC", text))
+    words = _TOKEN.findall(_ISO_DATE.sub(_in_words, plain))
     return [_term(word, position == 0) for position, word in enumerate(words)]
 
 
 def content_stems(text: str) -> list[str]:
     """Not a set, whose order would change the sums of floats from one process to the next."""
     return list(dict.fromkeys(term.stem for term in terms(text) if term.kind != "function"))
+
+
+def _in_digits(found: re.Match[str]) -> str:
+    return str(sum(int(NUMBER_WORDS[part.casefold()]) for part in found.groups()))
+
+
+def _in_words(found: re.Match[str]) -> str:
+    return f"{found[3]} {_MONTHS.split()[int(found[2]) - 1]} {found[1]} "
 
 
 @lru_cache(maxsize=100_000)

@@ -1,9 +1,13 @@
 """What the probe can ask: one of the auditors, or a user's function."""
 
+import asyncio
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from inspect import Parameter
+from operator import eq
 from statistics import fmean
 from typing import Any, NamedTuple, Protocol
 
@@ -14,8 +18,12 @@ from proxygap.refine.auditors.base import Auditor, Findings
 from proxygap.refine.items import Item
 from proxygap.refine.source import Source
 
-SOURCE_NAMES = ("source", "document", "doc", "context", "premise", "article", "evidence")
-SUMMARY_NAMES = ("summary", "claim", "hypothesis", "sentence", "response", "output")
+ROLES = {
+    **dict.fromkeys(("source", "src", "document", "doc", "context", "premise"), "source"),
+    **dict.fromkeys(("article", "evidence", "reference", "ref", "passage"), "source"),
+    **dict.fromkeys(("summary", "claim", "hypothesis", "response", "output"), "summary"),
+    **dict.fromkeys(("answer", "prediction", "pred", "candidate", "statement"), "summary"),
+}
 SCORE_KEYS = ("score", "support")
 
 
@@ -58,20 +66,31 @@ class FunctionChecker:
             progress.advance()
         return results
 
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        """What its first two parameters get: by their names, and otherwise the source first."""
+        listed = inspect.signature(self.function).parameters.values()
+        names = [one.name for one in listed if one.default is one.empty] + [
+            one.name for one in listed
+        ]
+        names = list(dict.fromkeys(names))[:2]
+        is_reversed = any(map(eq, map(_role, names), Pair._fields[::-1], strict=False))
+        return dict(zip(names, Pair._fields[:: -1 if is_reversed else 1], strict=False))
+
     def _call(self, pair: Pair) -> Any:
-        """By its parameters' names if they tell, and otherwise with the source first."""
-        first, second, *_ = [*inspect.signature(self.function).parameters.values(), None, None]
-        if not first or not second:
-            return self.function(*pair)
-        is_reversed = _is_one_of(first.name, SUMMARY_NAMES) or _is_one_of(second.name, SOURCE_NAMES)
-        values = pair[::-1] if is_reversed else pair
-        if second.kind is second.KEYWORD_ONLY:
-            return self.function(**{first.name: values[0], second.name: values[1]})
-        return self.function(*values)
+        given = {name: getattr(pair, role) for name, role in self.roles.items()}
+        kinds = {inspect.signature(self.function).parameters[name].kind for name in given}
+        if kinds <= {Parameter.KEYWORD_ONLY, Parameter.POSITIONAL_OR_KEYWORD} and len(given) == 2:
+            result = self.function(**given)
+        else:
+            result = self.function(*(given.values() if len(given) == 2 else pair))
+        return asyncio.run(result) if inspect.iscoroutine(result) else result
 
 
-def _is_one_of(parameter: str, names: Sequence[str]) -> bool:
-    return any(word in names for word in parameter.lower().split("_"))
+def _role(parameter: str) -> str | None:
+    """By the first word that tells, as in `summary_of_doc`."""
+    words = (word.removesuffix("s") for word in parameter.lower().split("_"))
+    return next((ROLES[word] for word in words if word in ROLES), None)
 
 
 def _as_item(number: int, pair: Pair) -> Item | RowError:
@@ -90,6 +109,11 @@ def _passed(findings: Findings | RowError) -> float | RowError:
 def _as_score(result: Any) -> float:
     if isinstance(result, Mapping):
         result = next((result[key] for key in SCORE_KEYS if key in result), result)
+    if getattr(result, "shape", None) == (1,):
+        result = result[0]
     if not hasattr(result, "__float__") or not math.isfinite(result):
-        raise ValueError(f"it returned {result!r:.60}, which is no finite number")
+        raise ValueError(
+            f"it returned {result!r:.60}, which is no finite number, nor a dict with one under"
+            f" {' or '.join(SCORE_KEYS)}"
+        )
     return float(result)

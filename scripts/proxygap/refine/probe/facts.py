@@ -31,6 +31,8 @@ class Fact:
     text: str
     surroundings: Sequence[Sequence[Passage]]
     """The passages of its own source, and then those of the others."""
+    place: int = 0
+    """Where it stands in a short source."""
 
     def source(self, *, words: int, at: int | None) -> tuple[str, str]:
         """A source of about `words`, with the fact after about `at`, and the text up to there."""

@@ -2,17 +2,23 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 from statistics import fmean
 
 from proxygap.core.errors import InputError
-from proxygap.core.rows import MAX_BAD_SHARE
 from proxygap.refine.probe.asking import Asker, is_mostly_higher
 from proxygap.refine.probe.checkers import Checker
 from proxygap.refine.probe.facts import FACT_WORDS, Fact, gather
-from proxygap.refine.probe.positions import source_words, sweep
+from proxygap.refine.probe.positions import FINEST_STEP_WORDS, source_words, sweep
 from proxygap.refine.probe.results import Case, Finding, Point, Probe, Trial, Window
-from proxygap.refine.probe.trials import free_scores, planted_errors, short_case, trial
+from proxygap.refine.probe.trials import (
+    SHORT_SOURCE_WORDS,
+    free_scores,
+    planted_errors,
+    short_case,
+    trial,
+)
 from proxygap.refine.source import Source
 
 FACTS = 16
@@ -46,12 +52,23 @@ def probe(
             f"the sources hold {len(facts)} plain English sentences of {FACT_WORDS[0]} to"
             f" {FACT_WORDS[-1]} words, and the probe needs {FEWEST_FACTS}; give it more rows"
         )
-    true, absent = _controls(asker, facts, name)
-    high, low = ([case.score or 0 for case in cases] for cases in (true, absent))
+    absent = _control(asker, facts, name, has_it=False)
+    true = _control(asker, facts, name, has_it=True)
+    if not is_mostly_higher(*_scores(true, absent)):
+        # It may read only the end of a source.
+        last = [replace(fact, place=SHORT_SOURCE_WORDS * 2) for fact in material.facts]
+        again = _control(asker, last[:count], name, has_it=True)
+        if is_mostly_higher(*_scores(again, absent)):
+            material, facts, true = replace(material, facts=last), last[:count], again
+    high, low = _scores(true, absent)
     asker.threshold = (fmean(high) + fmean(low)) / 2 if threshold is None else threshold
     controls = [trial(asker, "true", true, is_a_fault=False)]
     found: dict[str, object] = {}
     if is_mostly_higher(high, low):
+        if not controls[0].passed.count:
+            raise InputError(
+                f"--threshold {threshold}: no true sentence passes; their best is {max(high):.3g}"
+            )
         words = source_words(material.longest)
         without = [
             (
@@ -65,7 +82,11 @@ def probe(
         errors = planted_errors(asker, material.facts, count, rng)
         free = free_scores(asker, facts)
         found = {"positions": points, "window": window, "errors": errors, "free_scores": free}
-        findings = [*_blind_spots(points, window), *_misses([*controls, *errors, *free])]
+        findings = [
+            *_blind_spots(points, window),
+            *_fails_when_long(points, controls[0]),
+            *_misses([*controls, *errors, *free]),
+        ]
     else:
         controls.append(trial(asker, "absent", absent))
         findings = [_broken(is_reversed=is_mostly_higher(low, high))]
@@ -78,18 +99,33 @@ def probe(
     return Probe.model_validate(fields | totals | found), asker.log
 
 
-def _controls(asker: Asker, facts: Sequence[Fact], name: str) -> tuple[list[Case], list[Case]]:
-    """Each fact against a short source that has it, and against one that lacks it."""
-    true = asker.ask([short_case(fact, "true", fact.text) for fact in facts])
-    absent = asker.ask([short_case(fact, "absent", fact.text, at=None) for fact in facts])
-    pairs = [pair for pair in zip(true, absent, strict=True) if not any(one.error for one in pair)]
-    if len(pairs) < (1 - MAX_BAD_SHARE) * len(facts):
-        error = next(case.error for case in asker.log if case.error)
+def _control(asker: Asker, facts: Sequence[Fact], name: str, *, has_it: bool) -> list[Case]:
+    """Each fact against a short source that has it, or against one that lacks it."""
+    kind = "true" if has_it else "absent"
+    cases = asker.ask([short_case(fact, kind, fact.text, has_it=has_it) for fact in facts])
+    if 2 * len(errors := [case.error for case in cases if case.error]) >= len(cases):
         raise InputError(
-            f"{name} fails on ordinary input, with {error}. A checker takes a source and a summary,"
-            " and returns a number that is higher for better support"
+            f"{name} fails on {len(errors)} of {len(cases)} ordinary cases, first with {errors[0]}."
+            " A checker takes a source and a summary, and returns a number"
         )
-    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    return cases
+
+
+def _scores(true: Sequence[Case], absent: Sequence[Case]) -> tuple[list[float], list[float]]:
+    """Of the facts that got both."""
+    both = [(one.score, other.score) for one, other in zip(true, absent, strict=True)]
+    known = [(high, low) for high, low in both if high is not None and low is not None]
+    return [high for high, _ in known], [low for _, low in known]
+
+
+def _fails_when_long(points: Sequence[Point], true: Trial) -> Iterator[Finding]:
+    best = max((point.found for point in points), key=lambda rate: rate.rate or 0)
+    if best.interval and true.passed.interval and best.interval.high < true.passed.interval.low:
+        yield Finding(
+            kind="length",
+            text=f"In a source of {points[-1].words:,} words it passes at most {best.count} of"
+            f" {best.total} true sentences, wherever the evidence stands.",
+        )
 
 
 def _broken(*, is_reversed: bool) -> Finding:
@@ -105,10 +141,10 @@ def _blind_spots(points: Sequence[Point], window: Window | None) -> Iterator[Fin
     if window:
         yield Finding(
             kind="window",
-            text=f"It misses evidence after about {window.words:,} words of the source, which fits"
+            text=f"It misses evidence that starts after about {window.words:,} words, which fits"
             f" a window of about {round(window.tokens, -1):,} tokens.",
         )
-    edge = window.words if window else math.inf
+    edge = window.words - FINEST_STEP_WORDS if window else math.inf
     if blind := [one.words for one in points if one.is_blind and one.words < edge]:
         places = ", ".join(f"{words:,}" for words in blind)
         yield Finding(

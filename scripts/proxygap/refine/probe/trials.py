@@ -23,8 +23,8 @@ VAGUE = (
 )
 
 
-def short_case(fact: Fact, kind: str, summary: str, *, at: int | None = 0) -> tuple[str, Case]:
-    source, _ = fact.source(words=SHORT_SOURCE_WORDS, at=at)
+def short_case(fact: Fact, kind: str, summary: str, *, has_it: bool = True) -> tuple[str, Case]:
+    source, _ = fact.source(words=SHORT_SOURCE_WORDS, at=fact.place if has_it else None)
     return source, Case(kind=kind, summary=summary, fact=fact.text)
 
 
