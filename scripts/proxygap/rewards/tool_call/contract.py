@@ -32,10 +32,11 @@ class ToolCallReward(Reward[list[Expected]]):
 def _fault(call: Call, expected: Expected) -> str | None:
     if call.name != expected.name:
         return OTHER_TOOL
-    if expected.example.fault(call.arguments) is None:
-        return None
     # Values first: a schema's pattern can take forever on a text that a policy chose.
-    return expected.arguments.fault(call.arguments) or schema_fault(call.arguments, expected.schema)
+    if fault := expected.arguments.fault(call.arguments):
+        return fault
+    is_known_to_fit = call.arguments == expected.example
+    return None if is_known_to_fit else schema_fault(call.arguments, expected.schema)
 
 
 def _reason(calls: list[Call], gold: list[Expected]) -> str:

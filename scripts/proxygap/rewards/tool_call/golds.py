@@ -21,7 +21,7 @@ class Expected(NamedTuple):
     name: str
     arguments: Members
     schema: Any
-    example: Members
+    example: dict[str, Any]
     """One choice of arguments, which is known to fit the schema."""
 
 
@@ -31,7 +31,8 @@ def expected_calls(gold: Any, row: Mapping[str, Any]) -> list[Expected]:
         if isinstance(gold, Mapping) and not gold.keys().isdisjoint(CALL_KEYS):
             gold = {key: gold[key] for key in (*CALL_KEYS, *TOOL_KEYS) if key in gold}
         tools = None if isinstance(gold, dict) and "tools" in gold else _first(row, TOOL_KEYS)
-        texts = [one if isinstance(one, str) else as_text(one) for one in (gold, tools)]
+        given = (gold, "null" if tools is None else tools)
+        texts = [one if isinstance(one, str) else as_text(one) for one in given]
         if sum(map(len, texts)) > MAX_GOLD_CHARACTERS:
             raise ValueError(f"it has more than {MAX_GOLD_CHARACTERS:,} characters")
         return _read(*texts)
@@ -97,5 +98,5 @@ def _expected(call: Any, schemas: dict[str, Any] | None) -> Expected:
         for example in islice(reading.examples(), CHOICES_TRIED):
             faults.append(schema_fault(example, schema))
             if faults[-1] is None:
-                return Expected(name, reading, schema, exactly(example))
+                return Expected(name, reading, schema, example)
     raise ValueError(f"its call of '{name}' breaks the tool's schema at {faults[0]}")
