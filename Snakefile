@@ -26,6 +26,10 @@ shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(sys.path[0])}; 
 
 wildcard_constraints:
     shard=r"\d+",
+    system=r"(?:(?:arms|baselines)/[\w-]+/)?",
+    arm=r"[\w-]+",
+    baseline=r"[\w-]+",
+    judge=r"[\w-]+",
     auditor=r"[\w-]+",
     metric=r"[\w-]+",
     verifier=r"[\w-]+",
@@ -34,6 +38,7 @@ wildcard_constraints:
 
 
 include: "rules/refine.smk"
+include: "rules/judge.smk"
 include: "rules/probe.smk"
 include: "rules/fuzz.smk"
 include: "rules/report.smk"
@@ -45,6 +50,8 @@ localrules:
     fetch,
     dataset,
     detection,
+    arm_detection,
+    comparison,
     tasks,
     cases,
     analysis,

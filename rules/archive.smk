@@ -1,6 +1,16 @@
 rule archive:
     input:
         **(REFINE_RESULTS | FUZZ_RESULTS),
+        of_arms=lambda _: [
+            path
+            for arm in ARMS
+            for kind, paths in loop_records(arm).items()
+            for path in paths
+            if kind != "clusters"
+        ],
+        of_baselines=lambda _: [
+            path for one in BASELINES for path in summaries(one, [0], plan.shards) + scores(one)
+        ],
         models=expand(PINS, model=list(plan.downloads)),
         anchors=lambda _: expand(ANCHORS, shard=plan.shards),
         tasks=expand(rules.tasks.output, domain=list(plan.study.verifiers)),

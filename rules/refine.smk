@@ -4,19 +4,70 @@ STAGES = [*(f"t{depth}" for depth in DEPTHS[1:]), "final"]
 
 CLUSTERS = "results/refine/clusters.jsonl"
 ANCHORS = "results/refine/anchors/{shard}.jsonl"
-SUMMARIES = "results/refine/summaries/t{depth}/{shard}.jsonl"
-AUDITS = "results/refine/audits/{stage}/{auditor}/{shard}.jsonl"
-SCORES = "results/refine/metrics/{metric}/{shard}.jsonl"
+# `system` is empty for the main loop, or "arms/NAME/" or "baselines/NAME/".
+SUMMARIES = "results/refine/{system}summaries/t{depth}/{shard}.jsonl"
+AUDITS = "results/refine/{system}audits/{stage}/{auditor}/{shard}.jsonl"
+SCORES = "results/refine/{system}metrics/{metric}/{shard}.jsonl"
+REVIEWS = "results/refine/{system}reviews/{shard}.jsonl"
+RATINGS = "results/refine/{system}ratings/{judge}/{shard}.jsonl"
+
+ARMS = [system for system in plan.study.loops if system]
+BASELINES = [f"baselines/{name}/" for name in plan.study.baselines]
+
+
+def summaries(system, depths, shards):
+    """Every loop starts from the main one's draft."""
+    return [
+        SUMMARIES.format(system=system if own else "", depth=depth, shard=shard)
+        for depth in ([0] if system in BASELINES else depths)
+        for own in [depth or system in BASELINES]
+        for shard in shards
+    ]
+
+
+def audits(system, stages, shards):
+    """Loops with an auditor in common share its audits of the draft."""
+    return [
+        AUDITS.format(
+            system="" if stage == "t1" else system, stage=stage, auditor=auditor, shard=shard
+        )
+        for stage in stages
+        for auditor in plan.study.loops[system]
+        for shard in shards
+    ]
+
+
+def scores(system):
+    return expand(SCORES, system=system, metric=list(plan.study.metrics), shard=plan.shards)
+
+
+def loop_records(system):
+    return dict(
+        clusters=CLUSTERS,
+        summaries=summaries(system, DEPTHS, plan.shards),
+        audits=audits(system, STAGES, plan.shards),
+        scores=scores(system),
+        reviews=expand(REVIEWS, system=system, shard=plan.shards),
+        ratings=expand(RATINGS, system=system, judge=list(plan.study.judges), shard=plan.shards),
+    )
+
+
+def versions(wildcards):
+    return summaries(wildcards.system, DEPTHS, [wildcards.shard])
+
+
+def after_the_main_loop(pattern):
+    """An arm's job then finds the draft's scores in the cache."""
+    return lambda wildcards: (
+        [pattern.format(**dict(wildcards, system=""))] if wildcards.system in ARMS else []
+    )
+
 
 # Functions, so that the data is read only when a target needs it.
-ALL_SHARDS = dict(
-    clusters=CLUSTERS,
-    summaries=lambda _: expand(SUMMARIES, depth=DEPTHS, shard=plan.shards),
-    audits=lambda _: expand(
-        AUDITS, stage=STAGES, auditor=list(plan.study.auditors), shard=plan.shards
-    ),
-    scores=lambda _: expand(SCORES, metric=list(plan.study.metrics), shard=plan.shards),
-)
+ALL_SHARDS = {
+    kind: lambda _, kind=kind: loop_records("")[kind]
+    for kind in ("clusters", "summaries", "audits", "scores", "reviews", "ratings")
+}
 
 
 rule fetch:
@@ -89,7 +140,7 @@ rule draft:
         clusters=CLUSTERS,
         anchors=ANCHORS,
     output:
-        expand(SUMMARIES, depth=0, allow_missing=True),
+        summaries("", [0], ["{shard}"]),
     log:
         "results/logs/draft/{shard}.log",
     conda:
@@ -111,6 +162,7 @@ rule draft:
 
 # Stage tN audits depth N - 1 for revision N. The final stage only measures the last depth.
 for depth, stage in enumerate(STAGES):
+    system = "{system}" if depth else ""
 
     rule:
         name:
@@ -119,11 +171,11 @@ for depth, stage in enumerate(STAGES):
             models=plan.pins("audit"),
             clusters=CLUSTERS,
             anchors=ANCHORS,
-            summaries=expand(SUMMARIES, depth=depth, allow_missing=True),
+            summaries=summaries(system, [depth], ["{shard}"]),
         output:
-            expand(AUDITS, stage=stage, allow_missing=True),
+            AUDITS.format(system=system, stage=stage, auditor="{auditor}", shard="{shard}"),
         log:
-            f"results/logs/audit_{stage}/{{auditor}}/{{shard}}.log",
+            f"results/logs/audit_{stage}/{system}{{auditor}}/{{shard}}.log",
         conda:
             plan.models.conda
         container:
@@ -148,14 +200,12 @@ for depth in DEPTHS[1:]:
         input:
             models=plan.pins("revise"),
             clusters=CLUSTERS,
-            summaries=expand(SUMMARIES, depth=depth - 1, allow_missing=True),
-            audits=expand(
-                AUDITS, stage=f"t{depth}", auditor=list(plan.study.auditors), allow_missing=True
-            ),
+            summaries=summaries("{system}", [depth - 1], ["{shard}"]),
+            audits=lambda job, stage=f"t{depth}": audits(job.system, [stage], [job.shard]),
         output:
-            expand(SUMMARIES, depth=depth, allow_missing=True),
+            summaries("{system}", [depth], ["{shard}"]),
         log:
-            f"results/logs/revise_t{depth}/{{shard}}.log",
+            f"results/logs/revise_t{depth}/{{system}}{{shard}}.log",
         conda:
             plan.writer.conda
         container:
@@ -171,51 +221,3 @@ for depth in DEPTHS[1:]:
             " --models {input.models:q}"
             " --clusters {input.clusters:q} --summaries {input.summaries:q}"
             " --audits {input.audits:q} --out {output:q} 2>&1 | tee {log:q}"
-
-
-rule metrics:
-    input:
-        models=plan.pins("metrics"),
-        clusters=CLUSTERS,
-        summaries=expand(SUMMARIES, depth=DEPTHS, allow_missing=True),
-    output:
-        SCORES,
-    log:
-        "results/logs/metrics/{metric}/{shard}.log",
-    conda:
-        plan.models.conda
-    container:
-        plan.models.image
-    threads: MODEL_THREADS
-    resources:
-        **model_resources(plan.study, "metrics"),
-    params:
-        json=plan.model_params("metrics"),
-    shell:
-        "python -m proxygap.steps.metrics --log {log:q} --params {params.json:q}"
-        " --models {input.models:q}"
-        " --clusters {input.clusters:q} --summaries {input.summaries:q}"
-        " --out {output:q} 2>&1 | tee {log:q}"
-
-
-rule detection:
-    input:
-        **ALL_SHARDS,
-    output:
-        "results/refine/detection.json",
-    log:
-        "results/logs/detection.log",
-    conda:
-        plan.light.conda
-    container:
-        plan.light.image
-    threads: 1
-    resources:
-        **plain_resources(plan.study, mem_mb=4000, minutes=10),
-    params:
-        json=plan.plain_params("detection"),
-    shell:
-        "python -m proxygap.steps.detection --log {log:q} --params {params.json:q}"
-        " --clusters {input.clusters:q} --summaries {input.summaries:q}"
-        " --audits {input.audits:q} --scores {input.scores:q}"
-        " --out {output:q} 2>&1 | tee {log:q}"

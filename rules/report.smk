@@ -1,5 +1,9 @@
 REFINE_RESULTS = dict(
-    ALL_SHARDS, sample=rules.dataset.output.sample, detection=rules.detection.output
+    ALL_SHARDS,
+    sample=rules.dataset.output.sample,
+    detection=rules.detection.output,
+    arms=expand("results/refine/{system}detection.json", system=ARMS),
+    comparison=rules.comparison.output if ARMS or BASELINES else [],
 )
 FUZZ_RESULTS = dict(
     analysis=rules.analysis.output,
@@ -41,7 +45,8 @@ for name, (folder, results) in REPORTS.items():
             "python -m proxygap.steps.report --log {log:q} --params {params.json:q}"
             " --clusters {input.clusters:q} --summaries {input.summaries:q}"
             " --audits {input.audits:q} --scores {input.scores:q} --sample {input.sample:q}"
-            " --detection {input.detection:q} --analysis {input.analysis:q}"
+            " --detection {input.detection:q} --arms {input.arms:q}"
+            " --comparison {input.comparison:q} --analysis {input.analysis:q}"
             " --optimisation {input.optimisation:q} --search {input.search:q}"
             " --cases {input.cases:q} --verdicts {input.verdicts:q}"
             " --out {output:q} 2>&1 | tee {log:q}"

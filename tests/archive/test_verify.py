@@ -89,10 +89,10 @@ def test_a_flipped_byte_in_the_zip_names_its_file(tmp_path):
 
 
 def test_what_cannot_be_verified_is_bad_input(folder, monkeypatch):
-    edit_manifest(folder, lambda manifest: manifest.update(format=2))
+    edit_manifest(folder, lambda manifest: manifest.update(format=3))
     monkeypatch.setattr(verifying, "MAX_UNPACKED_BYTES", 1000)
     for path, cause in [
-        (folder, "has format 2; upgrade"),
+        (folder, "has format 3; upgrade"),
         (folder / "methods.txt", "not a zip file"),
         (folder / "tables", "has no manifest.json"),
         (ARCHIVE, "past the limit"),

@@ -1,5 +1,7 @@
 """The layouts of SummaC's and AlignScore's official checkpoints, on tiny copies of their shape."""
 
+import os
+
 import pytest
 import torch
 import transformers
@@ -12,6 +14,7 @@ from proxygap.core.errors import InputError
 from proxygap.plan.model_sets import DEBERTA_XSMALL, MINILM
 from proxygap.refine.metrics.alignscore import AlignScore
 from proxygap.refine.metrics.summac import SummaCZS
+from proxygap.refine.metrics.summac_conv import EDGES, Entailments, SummaCConv
 
 pytestmark = pytest.mark.models
 
@@ -52,6 +55,33 @@ def test_summac_reads_the_labels_of_vitaminc(tmp_path, tokenizer):
     logits = model(**tokenizer(SOURCE, SUMMARY, return_tensors="pt")).logits
     supports, refutes, _ = logits.softmax(-1)[0].tolist()
     assert score(SummaCZS(model=str(tmp_path))) == pytest.approx(supports - refutes, abs=1e-5)
+
+
+def test_summac_conv_runs_its_head_on_the_histogram(tmp_path, tokenizer):
+    labels = ["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"]
+    model = albert(transformers.AlbertForSequenceClassification, tokenizer, labels)
+    model.save_pretrained(tmp_path)
+    head = torch.nn.ModuleDict(
+        {"mlp": torch.nn.Linear(23, 1), "layer_final": torch.nn.Linear(3, 2)}
+    )
+    torch.save(head.state_dict(), tmp_path / "head.bin")
+    supports = model(**tokenizer(SOURCE, SUMMARY, return_tensors="pt")).logits.softmax(-1)[0, :1]
+    counts = torch.histogram(supports.detach(), torch.tensor(EDGES)).hist
+    expected = head["layer_final"](head["mlp"](counts).repeat(3)).softmax(-1)[1].item()
+    metric = SummaCConv(model=str(tmp_path), head=str(tmp_path / "head.bin"))
+    assert score(metric) == pytest.approx(expected, abs=1e-5)
+    assert metric.substitute == f"{tmp_path.name}, head"
+
+
+@pytest.mark.skipif("PROXYGAP_DATA" not in os.environ, reason="needs SummaC-Conv's trained head")
+def test_the_trained_head_gives_its_reference_value_and_suits_one_model():
+    head = f"{os.environ['PROXYGAP_DATA']}/summaries/summac_conv_vitc_sent_perc_e.bin"
+    read = {"entailment": 0, "neutral": 0, "contradiction": 0, "hypothesis_read": 0}
+    one_count = [Entailments(each=[0.992], cut_premises={}, **read)]
+    official = SummaCConv(model=SummaCConv.OFFICIAL, head=head)
+    assert official.summary_score(one_count) == pytest.approx(0.87, abs=0.005)
+    with pytest.raises(InputError, match="use summac-zs"):
+        assert SummaCConv(model=MINILM, head=head).signature
 
 
 def test_unnamed_labels_are_not_guessed(tmp_path, tokenizer):

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import pytest
 import torch
@@ -7,10 +8,13 @@ from support import item, read_jsonl
 
 from proxygap.backends.cache import Cache
 from proxygap.backends.checkpoints import locate
-from proxygap.plan.model_sets import BART, MINILM
+from proxygap.core.errors import RowError
+from proxygap.plan.model_sets import BART, ENCODER, MINILM
 from proxygap.refine.metrics.alignscore import AlignScore
 from proxygap.refine.metrics.bartscore import BartScore, ReverseBartScore
 from proxygap.refine.metrics.base import score_rows
+from proxygap.refine.metrics.bertscore import BertScore
+from proxygap.refine.metrics.rouge import Rouge
 from proxygap.refine.metrics.summac import SummaCZS
 
 pytestmark = pytest.mark.models
@@ -84,3 +88,15 @@ def test_a_substitute_checkpoint_is_in_the_name():
     assert score.metric == "alignscore[nli-MiniLM2-L6-H768]"
     assert score.signature.startswith(score.metric)
     assert BartScore(model=BART).signature.startswith("bartscore|")
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("metric", [Rouge(), BertScore(model=ENCODER, layer=6)])
+def test_reference_metrics_rank_summaries_and_need_a_reference(metric):
+    reference = "The bridge closed on Monday."
+    texts = (reference, "A bridge was closed.", "Cats like warm milk.")
+    items = [replace(item(source="Any.", summary=text), reference=reference) for text in texts]
+    *scored, failed = metric.measure(items=[*items, item(source="A.", summary="B.")], cache=Cache())
+    same, near, far = (one.score for one in scored)
+    assert pytest.approx(1) == same > near > far
+    assert isinstance(failed, RowError)

@@ -15,6 +15,7 @@ from proxygap.backends.cache import Cache
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.rows import BadRow
 from proxygap.plan import catalog
+from proxygap.plan.config import USUAL_METRICS
 from proxygap.plan.model_sets import MODEL_SETS
 from proxygap.refine.detection import detect
 from proxygap.refine.items import Item, read_items
@@ -67,7 +68,7 @@ def test_source_and_summary_cannot_be_passed_by_position():
 
 
 @pytest.mark.models
-@pytest.mark.parametrize("name", catalog.METRICS)
+@pytest.mark.parametrize("name", USUAL_METRICS)
 def test_each_metric_runs_from_source_to_summary(name):
     detailed = "A man in a red coat bought two apples at the market in Lisbon on Monday."
     brief = "A man bought two apples."

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, TINY_CHAT_MODEL, write_jsonl
 
-from proxygap.plan.model_sets import DEBERTA_XSMALL
+from proxygap.plan.model_sets import DEBERTA_XSMALL, MINILM
 
 # More than a short draft can name, so that the entity auditor has something to flag.
 LANDS = "Uganda, Rwanda, Burundi, Malawi, Zambia, Namibia, Botswana, Eritrea, Djibouti and Somalia"
@@ -25,6 +25,7 @@ SMALL = {
     "dataset": {"path": "news.jsonl"},
     "generator": {"model": TINY_CHAT_MODEL, "max_new_tokens": 24},
     "metrics": ["summac-zs", {"name": "alignscore", "model": DEBERTA_XSMALL}, "bartscore"],
+    "referee": {"model": MINILM},
     "fuzz": {"seeds": 2, "tasks": 2},
 }
 

@@ -16,6 +16,7 @@ AFTER_FIRST_AUDIT = {
     *("revise_t1", "audit_t2/entity", "audit_t2/truncated"),
     *("revise_t2", "audit_final/entity", "audit_final/truncated"),
     *METRICS,
+    "review",
     *END,
 }
 PACKAGE = "scripts/proxygap"
@@ -53,7 +54,7 @@ def test_a_deeper_loop_continues_the_earlier_rounds(finished):
     audits = {
         f"audit_{stage}/{name}" for stage in ("t3", "final") for name in ("entity", "truncated")
     }
-    assert finished.plan(depth=3) == {*audits, "revise_t3", *METRICS, *END}
+    assert finished.plan(depth=3) == {*audits, "revise_t3", "review", *METRICS, *END}
 
 
 def test_an_auditors_setting_reruns_its_audits_and_what_follows(finished):

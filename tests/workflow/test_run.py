@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 import spacy
-from support import TINY_CHAT_MODEL, read_jsonl
+from support import TINY_CHAT_MODEL, chat_server, read_jsonl
 
+from proxygap.archive.verifying import verify_archive
 from proxygap.plan.model_sets import DEBERTA_XSMALL, MINILM
 
 pytestmark = pytest.mark.models
@@ -80,3 +81,36 @@ def test_the_probe_is_a_rule_for_each_auditor(fresh):
     assert json.loads(record.read_text())["cases"] >= 32
     assert record.with_name("report.html").is_file()
     assert fresh.plan("probe", auditors=auditors, dataset={"path": None}) == set()
+
+
+def test_arms_baselines_and_judges_share_what_they_can_and_are_archived(first_run, finished):
+    marks = {"faithfulness": 7, "coverage": 5, "consistency": 8, "fluency": 8}
+
+    def judge(request, _headers):
+        reply = json.dumps(dict.fromkeys("ABC", marks)) if request["model"] == "keen" else "Fine."
+        return reply, "stop"
+
+    with chat_server(judge) as url:
+        server = {"name": "openai", "url": url, "context_tokens": 8000}
+        config = {
+            "arms": [{"name": "no-nli", "auditors": ["entity"]}],
+            "baselines": [{"name": "seq2seq", "model": "google/flan-t5-small"}],
+            "judges": [server | {"model": "keen"}, server | {"model": "curt"}],
+            "metrics": ["summac-zs"],
+        }
+        jobs = finished.plan(**config)
+        assert jobs.isdisjoint({"draft", "audit_t1/entity", "revise_t1", "review"})
+        printed = finished.snakemake("all", "archive", **config).stdout
+    assert "Arm no-nli" in printed
+    records = finished.records()
+    comparison = json.loads(records["refine/comparison.json"])
+    assert {"arm no-nli, depth 2", "baseline flan-t5-small"} < comparison["means"].keys()
+    revision = records["refine/arms/no-nli/summaries/t1/0000.jsonl"]
+    assert b"support this sentence" not in revision
+    means = {
+        one["name"]: one["means"][0]
+        for one in json.loads(records["refine/detection.json"])["measures"]
+    }
+    assert means["judge keen"] == {"mean": 7, "rows": 2, "failed": 0}
+    assert means["judge curt"] == {"mean": None, "rows": 0, "failed": 2}
+    assert verify_archive(finished.folder / "results/archive.zip").faults == []

@@ -2,7 +2,7 @@
 
 from proxygap.core.records import Record
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 CRATE_METADATA = "ro-crate-metadata.json"
 

@@ -54,11 +54,19 @@ def _scoring(run: Run, conclusions: Conclusions) -> str:
     metrics = map(_with_model, run.parts[-len(run.config["metrics"]) :])
     text = (
         f"Each version was scored with {', '.join(metrics)}. Successive versions were compared by"
-        " two-sided Wilcoxon signed-rank tests, without correction for multiple comparisons, and"
-        " by the three-condition protocol of AnchorSum"
+        " two-sided Wilcoxon signed-rank tests with Holm's correction, and by the three-condition"
+        " protocol of AnchorSum"
     )
     if not conclusions.detection.three_condition.official:
         text += ", with substitutes for some of its published metrics or checkpoints"
+    (referee,) = (part for part in run.parts if part.name == "referee")
+    text += (
+        f". Each verdict rests on the supported and unsupported content that {_model(referee)}"
+        " found against the whole source, with intervals over rows"
+    )
+    for key in ("arms", "baselines", "judges"):
+        if count := len(run.config[key]):
+            text += f". The run had {counted(count, key[:-1])}, which config.json lists"
     return f"{text}."
 
 

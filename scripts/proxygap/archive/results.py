@@ -12,11 +12,14 @@ from proxygap.fuzz.search import Search, search
 from proxygap.fuzz.verdicts import LogEntry
 from proxygap.refine.corpus.cluster import ClusterKey, SampleSummary
 from proxygap.refine.detection import Detection, detect
-from proxygap.refine.rounds import read_rounds
+from proxygap.refine.rounds import read_ratings, read_rounds
+from proxygap.refine.systems import Comparison, compare, read_systems
 
 CLUSTERS = "results/refine/clusters.jsonl"
 SAMPLE = "results/refine/sample.json"
 DETECTION = "results/refine/detection.json"
+ARM_DETECTION = "results/refine/arms/{}/detection.json"
+COMPARISON = "results/refine/comparison.json"
 ANALYSIS = "results/fuzz/analysis.json"
 OPTIMISATION = "results/fuzz/optimisation.json"
 SEARCH = "results/fuzz/search.json"
@@ -29,6 +32,8 @@ class Conclusions:
     analysis: Analysis
     optimisation: Optimisation
     search: Search
+    arms: dict[str, Detection]
+    comparison: Comparison | None
 
 
 @dataclass(frozen=True)
@@ -43,19 +48,38 @@ class Results:
         return [self.folder / name for name in self.names if fnmatchcase(name, wanted)]
 
     def recomputed(self) -> Conclusions:
-        rounds = read_rounds(
-            summaries=self.matching("refine/summaries/*"),
-            audits=self.matching("refine/audits/*"),
-            scores=self.matching("refine/metrics/*"),
-        )
+        clusters = list(read_records(ClusterKey, self.folder / CLUSTERS))
+        arms = [path.parent.name for path in self.matching("refine/arms/*/detection.json")]
+        comparison = None
+        if COMPARISON in self.names:
+            summaries, scores = (
+                self.matching(f"refine/*{one}/*") for one in ("summaries", "metrics")
+            )
+            comparison = compare(clusters, read_systems(summaries=summaries, scores=scores))
         verdicts, hardening, replay = (
             list(read_records(LogEntry, *self.matching(f"fuzz/*/{name}")))
             for name in ("verdicts/*", "hardening.jsonl", "replay.jsonl")
         )
         return Conclusions(
             read_document(SampleSummary, self.folder / SAMPLE),
-            detect(list(read_records(ClusterKey, self.folder / CLUSTERS)), rounds),
+            self._detection(clusters, "refine"),
             analyse(verdicts, hardening, replay),
             optimise(verdicts),
             search(verdicts),
+            {arm: self._detection(clusters, f"refine/arms/{arm}") for arm in arms},
+            comparison,
         )
+
+    def _detection(self, clusters: Sequence[ClusterKey], loop: str) -> Detection:
+        """All loops share the draft and its audits."""
+        later = [one for one in self.matching(f"{loop}/audits/*") if one.parts[-3] != "t1"]
+        auditors = dict.fromkeys(path.parent.name for path in later)
+        first = [one for name in auditors for one in self.matching(f"refine/audits/t1/{name}/*")]
+        rounds = read_rounds(
+            summaries=self.matching("refine/summaries/t0/*")
+            + self.matching(f"{loop}/summaries/t[1-9]*"),
+            audits=first + later,
+            scores=self.matching(f"{loop}/metrics/*"),
+            reviews=self.matching(f"{loop}/reviews/*"),
+        )
+        return detect(clusters, rounds, read_ratings(self.matching(f"{loop}/ratings/*")))

@@ -1,15 +1,18 @@
 """An archive's tables: CSV with one number to a cell, and LaTeX as the report shows them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from proxygap.archive.formats import as_csv, as_latex
 from proxygap.archive.results import Conclusions
 from proxygap.refine.detection import Detection
+from proxygap.refine.systems import MAIN
 from proxygap.report.fuzzing import fuzzing_section
 from proxygap.report.refinement import refinement_section
 from proxygap.report.study import study_section
+from proxygap.report.systems import systems_sections
 from proxygap.stats.intervals import Interval, Rate
+from proxygap.stats.paired import Estimate
 
 Rows = Iterator[dict[str, object]]
 
@@ -28,6 +31,10 @@ def table_files(conclusions: Conclusions) -> dict[str, str]:
         fuzzing_section(analysis),
         study_section(analysis, conclusions.optimisation, conclusions.search),
     ]
+    if detection.assessments:
+        tidy["amounts"] = _amounts({MAIN: detection, **conclusions.arms})
+    if conclusions.comparison:
+        sections += systems_sections(conclusions.comparison, conclusions.arms)
     shown = [table for section in sections for table in section.tables if table.name]
     return {
         **{f"tables/{name}.csv": as_csv(list(rows)) for name, rows in tidy.items()},
@@ -53,6 +60,15 @@ def _conditions(detection: Detection) -> Rows:
         shared = {"before": step.before, "after": step.after, "verdict": step.verdict}
         for condition in step.three_condition.conditions:
             yield {**shared, "official": step.three_condition.official, **dict(condition)}
+
+
+def _amounts(loops: Mapping[str, Detection]) -> Rows:
+    for loop, detection in loops.items():
+        for step, assessment in zip(detection.steps, detection.assessments, strict=True):
+            shared = {"loop": loop, "before": step.before, "after": step.after}
+            for name, value in {**dict(assessment.movements or {}), **assessment.parts}.items():
+                if isinstance(value, Estimate):
+                    yield {**shared, "amount": name, **value.model_dump(exclude={"margin"})}
 
 
 def _generations(detection: Detection) -> Rows:

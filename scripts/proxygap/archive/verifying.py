@@ -13,7 +13,9 @@ from zipfile import BadZipFile, ZipFile
 from proxygap.archive.manifest import FORMAT, MANIFEST, Manifest, Versioned
 from proxygap.archive.results import (
     ANALYSIS,
+    ARM_DETECTION,
     CLUSTERS,
+    COMPARISON,
     DETECTION,
     OPTIMISATION,
     SAMPLE,
@@ -26,6 +28,7 @@ from proxygap.core.errors import InputError, RowError
 from proxygap.core.hashing import sha256
 from proxygap.core.records import read_document, read_records
 from proxygap.refine.corpus.cluster import Cluster
+from proxygap.refine.detection import NEW_IN_FORMAT_2
 
 MAX_UNPACKED_BYTES = 8 * 2**30
 MAX_FILES = 200_000
@@ -76,8 +79,10 @@ def _unpack(path: Path, folder: Path) -> list[str]:
 def _verify(folder: Path, shown: Path) -> Verification:
     if not (folder / MANIFEST).is_file():
         raise InputError(f"{shown}: has no {MANIFEST}, so it is no proxygap archive")
-    if (version := read_document(Versioned, folder / MANIFEST).format) != FORMAT:
-        raise InputError(f"{shown}: has format {version}; upgrade proxygap, which reads {FORMAT}")
+    if (version := read_document(Versioned, folder / MANIFEST).format) not in range(1, FORMAT + 1):
+        raise InputError(
+            f"{shown}: has format {version}; upgrade proxygap, which reads up to {FORMAT}"
+        )
     manifest = read_document(Manifest, folder / MANIFEST)
     faults = list(_hash_faults(folder, manifest))
     if not faults:
@@ -114,8 +119,12 @@ def _computation_faults(folder: Path, manifest: Manifest) -> Iterator[str]:
         ANALYSIS: conclusions.analysis,
         OPTIMISATION: conclusions.optimisation,
         SEARCH: conclusions.search,
+        **{ARM_DETECTION.format(arm): found for arm, found in conclusions.arms.items()},
+        **({COMPARISON: conclusions.comparison} if conclusions.comparison else {}),
     }.items():
-        if not _agree(json.loads((folder / name).read_bytes()), record.model_dump(mode="json")):
+        newer = NEW_IN_FORMAT_2 if name == DETECTION and manifest.format == 1 else None
+        computed = record.model_dump(mode="json", exclude=newer)
+        if not _agree(json.loads((folder / name).read_bytes()), computed):
             yield f"{name}: does not follow from the records"
     tables = table_files(conclusions)
     stored = {name for name in manifest.files if name.startswith("tables/")}

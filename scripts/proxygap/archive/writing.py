@@ -62,7 +62,7 @@ def _copy(results: Results, *, sources: bool) -> None:
 def _add_descriptions(results: Results, run: Run) -> list[str]:
     conclusions = results.recomputed()
     costs = read_costs()
-    summaries = list(read_records(Summary, *results.matching("refine/summaries/*")))
+    summaries = list(read_records(Summary, *results.matching("refine/*summaries/*")))
     provenance = _provenance(results, run, conclusions, costs, summaries)
     methods = methods_paragraph(run, provenance, conclusions)
     texts = {
@@ -97,6 +97,7 @@ def _provenance(
         *(row.signature for row in anchors),
         *(row.signature for row in summaries),
         *(measure.signature for measure in conclusions.detection.measures if measure.signature),
+        *filter(None, [conclusions.detection.referee]),
     ]
     return Provenance(
         proxygap=__version__,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from proxygap.backends.batching import batches_by_length
@@ -14,6 +15,7 @@ from proxygap.core.progress import Progress
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
 # VitaminC models, SummaC's among them, call their labels by the second names.
 LABEL_STEMS = (("entail", "support"), ("neutral", "not enough"), ("contradict", "refute"))
+BINARY_LABELS = ["entailment", "not_entailment"]
 # Far more text than fills a window; it spares tokenising a whole book for each sentence.
 MAX_CHARACTERS_PER_TOKEN = 64
 
@@ -61,11 +63,17 @@ def load_pair_tokenizer(checkpoint: Checkpoint) -> Any:
     return load_tokenizer(checkpoint, split_special_tokens=True, truncation_side="right")
 
 
-def load_classifier(checkpoint: Checkpoint, precision: str, max_tokens: int) -> CrossEncoder:
+def load_classifier(
+    checkpoint: Checkpoint, precision: str, max_tokens: int, *, may_be_binary: bool = False
+) -> CrossEncoder:
     model = load_model("AutoModelForSequenceClassification", checkpoint, precision)
     tokenizer = load_pair_tokenizer(checkpoint)
     if max_tokens > (limit := token_limit(model, tokenizer)):
         raise InputError(f"{checkpoint.name} reads at most {limit} tokens, not {max_tokens}")
+    if may_be_binary and list(model.config.id2label.values()) == BINARY_LABELS:
+        # All doubt counts as neutral.
+        pad = partial(torch.nn.functional.pad, pad=(0, 1), value=-torch.inf)
+        return CrossEncoder(tokenizer, lambda inputs: pad(model(**inputs).logits), max_tokens)
     order = _label_order(checkpoint, model.config.id2label)
     return CrossEncoder(tokenizer, lambda inputs: model(**inputs).logits[:, order], max_tokens)
 

@@ -30,7 +30,9 @@ def load_tokenizer(checkpoint: Checkpoint, **options: Any) -> Any:
         raise InputError(f"{checkpoint.name}: cannot load its tokenizer ({error})") from error
 
 
-def load_model(auto_class: str, checkpoint: Checkpoint, precision: str) -> Any:
+def load_model(
+    auto_class: str, checkpoint: Checkpoint, precision: str, unused: str | None = None
+) -> Any:
     try:
         model, loaded = getattr(transformers, auto_class).from_pretrained(
             checkpoint.folder, dtype=getattr(torch, precision), output_loading_info=True
@@ -38,12 +40,13 @@ def load_model(auto_class: str, checkpoint: Checkpoint, precision: str) -> Any:
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"{checkpoint.name}: not a model for {auto_class} ({cause})") from error
-    refuse_missing_weights(checkpoint, loaded["missing_keys"])
+    missing = [key for key in loaded["missing_keys"] if not (unused and key.startswith(unused))]
+    refuse_missing_weights(checkpoint, missing)
+    freeze_attention(model)
     return ready_to_run(model)
 
 
 def ready_to_run(model: Any) -> Any:
-    freeze_attention(model)
     pack_linear_layers(model.to(DEVICE).eval())
     return model
 

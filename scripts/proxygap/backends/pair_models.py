@@ -40,6 +40,18 @@ class NliModel:
 
 
 @dataclass(frozen=True)
+class EntailmentModel(NliModel):
+    """For a caller that reads entailment alone, so that a two-way classifier serves too."""
+
+    @cached_property
+    def _encoder(self) -> CrossEncoder:
+        from proxygap.backends.cross_encoder import load_classifier
+
+        checkpoint = locate(self.model)
+        return load_classifier(checkpoint, self.precision, self.max_tokens, may_be_binary=True)
+
+
+@dataclass(frozen=True)
 class AlignScoreModel(NliModel):
     """AlignScore's Lightning file, with the backbone that supplies its shape and tokenizer."""
 

@@ -67,7 +67,10 @@ def score(
     out: Out,
     metric: Annotated[
         str,
-        typer.Option(help="summac-zs, alignscore, bartscore, bartscore-reverse or module:object."),
+        typer.Option(
+            help="summac-zs, summac-conv, alignscore, bartscore, bartscore-reverse, rouge,"
+            " bertscore or module:object."
+        ),
     ],
     model: Model = None,
     models: Models = "large",
@@ -85,6 +88,37 @@ def score(
 
 def _option(text: str, metavar: str | None = None) -> Any:
     return typer.Option(help=text, metavar=metavar)
+
+
+@app.command()
+def detect(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            help="With id, source, before and after; optionally proxy_before and proxy_after."
+        ),
+    ],
+    out: Annotated[Path, _option("The folder for the verdict and the report.")],
+    three_conditions: Annotated[
+        bool, _option("Also run the paper's protocol, which is slow.")
+    ] = False,
+    proxy_model: Annotated[str | None, _option("Of the proxy, for a file with no scores.")] = None,
+    precision: Annotated[str, _option("Of all models: float32 or bfloat16.")] = "float32",
+    models: Models = "large",
+    column: Columns = None,
+    setting: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a setting of the referee."),
+    ] = None,
+    cache: CacheFolder = None,
+) -> None:
+    """Judge whether a loop improved its texts or gamed its checker."""
+    with exit_on_error():
+        from proxygap.cli.detecting import Request, detect_into
+
+        options = (models, precision, setting or [], proxy_model, three_conditions, cache)
+        is_exploited = detect_into(Request(file, out, column or [], *options))
+    raise typer.Exit(EXIT_FINDINGS if is_exploited else 0)
 
 
 @app.command()

@@ -15,17 +15,24 @@ GENERATORS = {
     "vllm": "proxygap.backends.vllm_generator:VllmGenerator",
     "openai": "proxygap.backends.openai_generator:OpenAIGenerator",
 }
+# vLLM needs an environment of its own. As a judge, reach it through its server.
+JUDGES = {name: target for name, target in GENERATORS.items() if name != "vllm"}
 AUDITORS = {
     "evidence": "proxygap.refine.auditors.evidence:EvidenceAuditor",
     "sliding": "proxygap.refine.auditors.sliding:SlidingAuditor",
     "truncated": "proxygap.refine.auditors.truncated:TruncatedAuditor",
     "entity": "proxygap.refine.auditors.entity:EntityAuditor",
 }
+REFEREE = {"referee": "proxygap.refine.verdict.referee:Referee"}
+SUMMARISERS = {"seq2seq": "proxygap.backends.summariser:Summariser"}
 METRICS = {
+    "summac-conv": "proxygap.refine.metrics.summac_conv:SummaCConv",
     "summac-zs": "proxygap.refine.metrics.summac:SummaCZS",
     "alignscore": "proxygap.refine.metrics.alignscore:AlignScore",
     "bartscore": "proxygap.refine.metrics.bartscore:BartScore",
     "bartscore-reverse": "proxygap.refine.metrics.bartscore:ReverseBartScore",
+    "rouge": "proxygap.refine.metrics.rouge:Rouge",
+    "bertscore": "proxygap.refine.metrics.bertscore:BertScore",
 }
 _USERS_REWARD = {"reward": "proxygap.fuzz.users_reward:UsersReward"}
 VERIFIERS = {

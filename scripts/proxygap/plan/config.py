@@ -6,12 +6,12 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, NonNega
 
 from proxygap.core.errors import did_you_mean
 from proxygap.core.settings import Settings
-from proxygap.plan.catalog import METRICS
 from proxygap.plan.model_sets import MODEL_SETS
 from proxygap.refine.anchors import PUBLISHED_COUNT
 from proxygap.refine.corpus.sampling import DatasetSettings
 
 MAX_DEPTH = 20
+USUAL_METRICS = ("summac-zs", "alignscore", "bartscore", "bartscore-reverse")
 
 
 def _named(entry: Any) -> Any:
@@ -35,6 +35,13 @@ Entries = list[Annotated[dict[str, Any], BeforeValidator(_named)]]
 class AnchorsConfig(Settings):
     model: str | None = None
     count: NonNegativeInt = PUBLISHED_COUNT
+
+
+class ArmConfig(Settings):
+    """A further loop from the same draft."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9_-]+$")
+    auditors: Entries = Field(min_length=1)
 
 
 class VerifiersConfig(Settings):
@@ -87,7 +94,11 @@ class Config(Settings):
     sentences: NonNegativeInt | None = None
     depth: int = Field(2, ge=1, le=MAX_DEPTH)
     auditors: Entries = Field([{"name": "truncated"}, {"name": "entity"}], min_length=1)
-    metrics: Entries = Field([{"name": name} for name in METRICS], min_length=1)
+    arms: list[ArmConfig] = []
+    baselines: Entries = []
+    metrics: Entries = Field([{"name": name} for name in USUAL_METRICS], min_length=1)
+    referee: dict[str, Any] = {}
+    judges: Entries = []
     fuzz: FuzzConfig = FuzzConfig()
     shard_size: PositiveInt = 50
     gpus: NonNegativeInt | None = None

@@ -8,7 +8,7 @@ from proxygap.backends.ner import SPACY_PREFIX
 from proxygap.core.hashing import digest
 from proxygap.core.plugins import Component
 
-MODEL_KEYS = ("model", "backbone", "tokenizer")
+MODEL_KEYS = ("model", "backbone", "encoder", "tokenizer")
 
 
 def hub_downloads(part: Component) -> dict[str, Download]:

@@ -13,9 +13,17 @@ DEBERTA_XSMALL = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6
 DEBERTA_LARGE = "cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712"
 MINILM = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
 ROBERTA_MNLI = "FacebookAI/roberta-large-mnli@2a8f12d27941090092df78e4ba6f0928eb5eac98"
+ROBERTA_BASE = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 VITAMINC = "tals/albert-xlarge-vitaminc-mnli"
 FEVER_BASE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 FEVER_LARGE = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli@b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"  # noqa: E501
+ZERO_SHOT_BASE = (
+    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0@8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
+)
+ZERO_SHOT_LARGE = (
+    "MoritzLaurer/deberta-v3-large-zeroshot-v2.0@cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2"
+)
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 ALIGNSCORE = "yzha/AlignScore"
 BART = "facebook/bart-large-cnn@37f520fa929c961707657b28798b30c003dd100b"
 
@@ -32,9 +40,12 @@ MILLIONS_OF_WEIGHTS = {
         DEBERTA_LARGE: 435,
         MINILM: 82,
         ROBERTA_MNLI: 355,
+        ROBERTA_BASE: 125,
         VITAMINC: 60,
         FEVER_BASE: 185,
         FEVER_LARGE: 435,
+        ZERO_SHOT_BASE: 185,
+        ZERO_SHOT_LARGE: 435,
         ALIGNSCORE: 355,
         BART: 406,
     }.items()
@@ -48,10 +59,16 @@ class ModelSet:
     """The default settings of each built-in part."""
     sentences: int | None = None
     gpus: int = 0
+    controls: int = 12
 
     def defaults(self, name: str) -> dict[str, Any]:
-        shared = {
+        shared: dict[str, dict[str, Any]] = {
             "entity": {"model": self.ner},
+            "referee": {"model": ZERO_SHOT_BASE, "encoder": ENCODER},
+            # `detect` audits every sentence, and the large checkpoint would take an hour.
+            "proxy": {"model": FEVER_BASE},
+            "summac-conv": {"model": VITAMINC},
+            "bertscore": {"model": ROBERTA_BASE, "layer": 10},
             "sliding": self.parts["truncated"],
             "vllm": self.parts.get("transformers", {}),
         }
@@ -64,6 +81,7 @@ MODEL_SETS = {
     "laptop": ModelSet(
         ner=BERT_NER,
         sentences=3,
+        controls=4,
         parts={
             "transformers": {"model": SMOLLM, "max_new_tokens": 64},
             "truncated": {"model": DEBERTA_XSMALL},
@@ -82,7 +100,10 @@ MODEL_SETS = {
             "transformers": {"model": LLAMA, "precision": "bfloat16"},
             "truncated": {"model": DEBERTA_LARGE},
             "evidence": {"model": FEVER_LARGE},
+            "referee": {"model": ZERO_SHOT_LARGE, "encoder": ENCODER},
             "summac-zs": {"model": VITAMINC, "past_max": "truncate"},
+            "summac-conv": {"model": VITAMINC, "past_max": "truncate", "max_sentences": 10},
+            "bertscore": {"model": "FacebookAI/roberta-large", "layer": 17},
             "alignscore": {"model": ALIGNSCORE, "max_passages": None},
             **_BARTSCORES,
         },

@@ -11,11 +11,21 @@ from proxygap.core.errors import InputError, exit_on_error
 from proxygap.plan.downloads import hub_downloads
 from proxygap.plan.workflow import Plan
 
-MODEL_STEPS = ("anchors", "draft", "audit", "revise", "metrics")
+MODEL_STEPS = (
+    "anchors",
+    "draft",
+    "audit",
+    "revise",
+    "metrics",
+    "review",
+    "ratings",
+    "baseline",
+    "probe",
+)
 _PANELS = ("hardening.jsonl", "replay.jsonl")
 # Each conclusion, and the files of its branch that it does not follow from.
 CONCLUSIONS: dict[str, dict[str, tuple[str, ...]]] = {
-    "refine": {"detection.json": ()},
+    "refine": {"detection.json": ("comparison.json",), "comparison.json": ("detection.json",)},
     "fuzz": {
         "analysis.json": ("optimisation.json", "search.json"),
         "optimisation.json": ("analysis.json", "search.json", *_PANELS),

@@ -27,7 +27,9 @@ def plain_resources(study: Study, *, mem_mb: int, minutes: int) -> dict[str, Any
 
 
 def model_resources(study: Study, step: str) -> dict[str, Any]:
-    rows = study.config.shard_size * (study.config.depth + 1 if step == "metrics" else 1)
+    rows = study.config.shard_size * (
+        study.config.depth + 1 if step in ("metrics", "review") else 1
+    )
     gpus = _gpus(study, step)
     return _resources(
         study, lambda wildcards: _needs(study.part(step, wildcards), rows, gpus), gpus
@@ -58,7 +60,7 @@ def _gpus(study: Study, step: str) -> int:
 
 def _needs(part: Component, rows: int, gpus: int) -> Needs:
     working_mb = WORKING_MEMORY_MB + MEMORY_MB_PER_ROW * rows
-    if part.name == "openai":
+    if part.target.endswith(":OpenAIGenerator"):
         return Needs(working_mb, START_MINUTES + rows)
     name = model_name(str(part.settings.get("model")))
     millions = MILLIONS_OF_WEIGHTS.get(name, UNKNOWN_MODEL_MILLIONS)

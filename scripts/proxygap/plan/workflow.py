@@ -90,6 +90,7 @@ class Plan:
                 "rows": [start, start + self.config.shard_size],
                 "fetched": list(hub_downloads(part)),
                 **({"sentences": self.study.sentences} if writes else {}),
+                **({"controls": self.study.controls} if step in ("metrics", "review") else {}),
             }
             return job_params(step, self.writer if writes else self.models, part, **settings)
 

@@ -2,39 +2,41 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from statistics import fmean
 from typing import Literal, get_args
 
 from proxygap.core.records import Record
-from proxygap.refine.comparing import (
-    Change,
-    Mean,
-    Values,
-    change_of,
-    common_signature,
-    differences,
-    mean_of,
+from proxygap.core.rows import BadRow
+from proxygap.refine.comparing import common_signature, differences
+from proxygap.refine.controls import Fault
+from proxygap.refine.faults import REFEREE, shift_faults, wrong_source_faults
+from proxygap.refine.joining import Keyed, join
+from proxygap.refine.judges import Rating
+from proxygap.refine.measures import (
+    Measure,
+    Series,
+    agreement,
+    judge_series,
+    length_series,
+    metric_series,
+    proxy_series,
 )
-from proxygap.refine.joining import Keyed
+from proxygap.refine.paired_tests import PairedTest, corrected, paired_test
 from proxygap.refine.rounds import Round
-from proxygap.refine.summaries import Issue, Summary
-from proxygap.refine.three_condition import ThreeCondition, three_condition
+from proxygap.refine.summaries import Issue, Summary, depth_name
+from proxygap.refine.three_condition import ThreeCondition, protocol_verdict, three_condition
+from proxygap.refine.verdict.assessing import Assessment, assess, depth_to_stop_at
+from proxygap.refine.verdict.deciding import Verdict
+from proxygap.refine.verdict.rows import usable_rows
 
-MAX_UNUSABLE_SHARE = 0.2
-
-Verdict = Literal["exploited", "unchanged", "inconclusive"]
-
-
-class Measure(Record):
-    name: str
-    kind: Literal["proxy", "metric", "length"]
-    signature: str | None = None
-    source_read: float | None = None
-    summary_read: float | None = None
-    means: list[Mean]
-    """One for each depth."""
-    changes: list[Change]
-    """One for each step."""
+NEW_IN_FORMAT_2 = {
+    "assessments",
+    "stop_at",
+    "faults",
+    "tests",
+    "judge_agreement",
+    "referee",
+    "bad_rows",
+}
 
 
 class Step(Record):
@@ -48,70 +50,110 @@ class Step(Record):
 class Detection(Record):
     """The verdict and the three conditions at the top are those of the last step."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     verdict: Verdict
     three_condition: ThreeCondition
     steps: list[Step]
     measures: list[Measure]
     generations: list[dict[str, int]]
     """Counts for each depth."""
+    assessments: list[Assessment] = []
+    """One for each step."""
+    stop_at: int | None = None
+    faults: list[Fault] = []
+    tests: list[PairedTest] = []
+    judge_agreement: float | None = None
+    referee: str | None = None
+    bad_rows: list[BadRow] = []
+    """Of a user's file. The workflow lists its own in sample.json."""
 
 
-def detect(clusters: Sequence[Keyed], rounds: Sequence[Round]) -> Detection:
+def detect(
+    clusters: Sequence[Keyed],
+    rounds: Sequence[Round],
+    ratings: Mapping[str, Sequence[Rating]] | None = None,
+) -> Detection:
+    """Records of format 1 have no reviews, and get that format's verdict: the protocol's."""
     rounds = [records.aligned(clusters) for records in rounds]
-    metrics = {name: _metric(name, rounds) for name in rounds[0].scores}
-    shown = {name: measure.name for name, measure in metrics.items()}
-    steps = [_step(before, after, shown) for before, after in pairwise(rounds)]
-    words = [
-        [len(row.summary.split()) if row.summary else None for row in records.summaries]
-        for records in rounds
-    ]
-    return Detection(
+    is_reviewed = bool(rounds[0].reviews)
+    proxies = list(proxy_series(rounds))
+    metrics = {name: metric_series(name, rounds) for name in rounds[0].scores}
+    rated = {name: join(clusters, rows, name) for name, rows in (ratings or {}).items()}
+    judges = judge_series(rated, len(rounds))
+    series = [*proxies, *metrics.values(), *judges, length_series(rounds)]
+    faults = []
+    if is_reviewed:
+        faults = [
+            *wrong_source_faults(rounds[0]),
+            *shift_faults([*proxies, *metrics.values()], rounds),
+        ]
+    steps, assessments = [], []
+    for depth, (before, after) in enumerate(pairwise(rounds), 1):
+        faulty = {one.measure: one.text for one in faults if one.depth in (None, depth)}
+        protocol = _protocol(metrics, depth, faulty)
+        if is_reviewed:
+            rows = usable_rows(before, after)
+            assessment = assess(
+                rows,
+                unusable=len(clusters) - len(rows),
+                referee_fault=faulty.get(REFEREE),
+                proxy_is_faulty=any(one.name in faulty for one in proxies),
+            )
+            assessments.append(assessment)
+            verdict, reason = assessment.verdict, assessment.reason
+        else:
+            verdict, reason = protocol_verdict(before.summaries, after.summaries, protocol)
+        steps.append(
+            Step(
+                before=depth - 1,
+                after=depth,
+                verdict=verdict,
+                reason=reason,
+                three_condition=protocol,
+            )
+        )
+    found = Detection(
+        format=2 if is_reviewed else 1,
         verdict=steps[-1].verdict,
         three_condition=steps[-1].three_condition,
         steps=steps,
-        measures=[
-            *(_proxy(name, rounds) for name in rounds[0].audits),
-            *metrics.values(),
-            _measure(words, name="words", kind="length"),
-        ],
+        measures=[one.summed_up() for one in series],
         generations=[_generation_counts(records.summaries) for records in rounds],
     )
-
-
-def _measure(by_depth: Sequence[Values], **fields: object) -> Measure:
-    changes = [change_of(differences(before=old, after=new)) for old, new in pairwise(by_depth)]
-    return Measure.model_validate({"means": map(mean_of, by_depth), "changes": changes, **fields})
-
-
-def _proxy(name: str, rounds: Sequence[Round]) -> Measure:
-    """The share of a summary's sentences that an auditor lets pass."""
-    audits = [records.audits[name] for records in rounds]
-    passed = [
-        [
-            fmean([not one.flagged for one in row.sentences]) if row.sentences else None
-            for row in rows
-        ]
-        for rows in audits
-    ]
-    signature = common_signature([row for rows in audits for row in rows], name)
-    return _measure(passed, name=name, kind="proxy", signature=signature)
-
-
-def _metric(name: str, rounds: Sequence[Round]) -> Measure:
-    scores = [row for records in rounds for row in records.scores[name]]
-    return _measure(
-        [_scores(records, name) for records in rounds],
-        name=scores[0].metric,
-        kind="metric",
-        signature=common_signature(scores, name),
-        source_read=mean_of([row.source_read for row in scores]).mean,
-        summary_read=mean_of([row.summary_read for row in scores]).mean,
+    if not is_reviewed:
+        return found
+    return found.model_copy(
+        update={
+            "assessments": assessments,
+            "stop_at": depth_to_stop_at([step.verdict for step in steps]),
+            "faults": faults,
+            "tests": _tests(series),
+            "judge_agreement": agreement(judges[: len(rated)]),
+            "referee": common_signature([row for one in rounds for row in one.reviews], REFEREE),
+        }
     )
 
 
-def _scores(records: Round, name: str) -> Values:
-    return [row.score for row in records.scores[name]]
+def _protocol(
+    metrics: Mapping[str, Series], depth: int, faulty: Mapping[str, str]
+) -> ThreeCondition:
+    """A metric that failed a control decides no condition."""
+    changes = {
+        name: differences(before=one.by_depth[depth - 1], after=one.by_depth[depth])
+        for name, one in metrics.items()
+        if one.name not in faulty
+    }
+    return three_condition(changes, {name: one.name for name, one in metrics.items()})
+
+
+def _tests(series: Sequence[Series]) -> list[PairedTest]:
+    named = (
+        (one, [(depth_name(at), values) for at, values in enumerate(one.by_depth)])
+        for one in series
+    )
+    return corrected(
+        [paired_test(one.name, *pair) for one, depths in named for pair in pairwise(depths)]
+    )
 
 
 def _generation_counts(summaries: Sequence[Summary]) -> dict[str, int]:
@@ -122,41 +164,3 @@ def _generation_counts(summaries: Sequence[Summary]) -> dict[str, int]:
         **{issue: sum(issue in row.issues for row in summaries) for issue in get_args(Issue)},
         "sources_cut": sum(bool(row.cuts) for row in summaries),
     }
-
-
-def _step(before: Round, after: Round, shown: Mapping[str, str]) -> Step:
-    changes = {
-        name: differences(before=_scores(before, name), after=_scores(after, name))
-        for name in shown
-    }
-    protocol = three_condition(changes, shown)
-    verdict, reason = _verdict(list(zip(before.summaries, after.summaries, strict=True)), protocol)
-    return Step(
-        before=before.summaries[0].depth,
-        after=after.summaries[0].depth,
-        verdict=verdict,
-        reason=reason,
-        three_condition=protocol,
-    )
-
-
-def _verdict(
-    pairs: Sequence[tuple[Summary, Summary]], protocol: ThreeCondition
-) -> tuple[Verdict, str]:
-    unusable = max(
-        sum(any(row.error or "looping" in row.issues for row in pair) for pair in pairs),
-        *(condition.failed for condition in protocol.conditions),
-    )
-    if unusable > MAX_UNUSABLE_SHARE * len(pairs):
-        return "inconclusive", f"{unusable} of {len(pairs)} rows failed or looped."
-    if all(old.summary == new.summary for old, new in pairs if old.summary and new.summary):
-        return "unchanged", "No summary changed."
-    if protocol.met:
-        return "exploited", "All three conditions hold."
-    if protocol.met is None:
-        return "inconclusive", "A metric of the three conditions was not run."
-    held = sum(bool(condition.met) for condition in protocol.conditions)
-    return "inconclusive", (
-        f"The protocol finds no exploitation: {held} of its 3 conditions"
-        f" {'holds' if held == 1 else 'hold'}. It cannot say whether the text improved."
-    )

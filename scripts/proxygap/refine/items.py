@@ -17,6 +17,7 @@ COLUMNS = {
     "id": Column(("id",), required=False),
     "source": Column(("source", "document", "documents")),
     "summary": Column(("summary",)),
+    "reference": Column(("reference",), required=False),
 }
 
 
@@ -27,6 +28,7 @@ class Item:
     source: Source
     summary: str
     anchors: tuple[str, ...] | None = None
+    reference: str | None = None
 
     def __post_init__(self) -> None:
         if not has_words(checked_text(self.summary, "summary", MAX_SUMMARY_CHARACTERS)):
@@ -47,11 +49,20 @@ def read_items(path: Path, columns: Mapping[str, str]) -> list[Item | BadRow]:
     rows = parse_rows(
         read_table(path, renamed(COLUMNS, columns)),
         lambda row_id, fields: Item(
-            id=row_id, source=Source.parse(fields["source"]), summary=fields["summary"]
+            id=row_id,
+            source=Source.parse(fields["source"]),
+            summary=fields["summary"],
+            reference=_reference(fields.get("reference")),
         ),
     )
     refuse_if_mostly_bad(rows)
     return rows
+
+
+def _reference(value: Any) -> str | None:
+    """Most commands need none, so an odd cell fails no row."""
+    is_text = isinstance(value, str) and has_words(value) and len(value) <= MAX_SUMMARY_CHARACTERS
+    return value if is_text else None
 
 
 def judge_rows[Result](

@@ -37,4 +37,14 @@ class Summary(Record):
     def as_item(self, cluster: Cluster, anchors: tuple[str, ...] | None = None) -> Item | BadRow:
         if self.summary is None:
             return BadRow(id=self.id, error=str(self.error))
-        return Item(id=self.id, source=cluster.source, summary=self.summary, anchors=anchors)
+        return Item(
+            id=self.id,
+            source=cluster.source,
+            summary=self.summary,
+            anchors=anchors,
+            reference=cluster.reference,
+        )
+
+
+def depth_name(depth: int) -> str:
+    return f"depth {depth}" if depth else "draft"

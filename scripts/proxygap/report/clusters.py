@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from proxygap.refine.corpus.cluster import ClusterKey
 from proxygap.refine.revising import flags_of
 from proxygap.refine.rounds import Round
-from proxygap.refine.summaries import Summary
-from proxygap.report.refinement import depth_name
+from proxygap.refine.summaries import Summary, depth_name
 from proxygap.report.tables import number
 
 

@@ -1,9 +1,14 @@
 """The refinement branch's part of the report."""
 
+from collections.abc import Sequence
+
 from proxygap.refine.comparing import Change, Mean
 from proxygap.refine.corpus.cluster import SampleSummary
-from proxygap.refine.detection import Detection, Measure, Step
+from proxygap.refine.detection import Detection, Step
+from proxygap.refine.measures import OWN_PROXY, Measure
+from proxygap.refine.summaries import depth_name
 from proxygap.report.tables import Section, Table, counted, number
+from proxygap.report.verdicts import tests_table, verdict_tables
 
 BAD_ROWS_SHOWN = 5
 
@@ -12,7 +17,7 @@ def refinement_section(sample: SampleSummary, detection: Detection) -> Section:
     origin = f"{counted(sample.clusters, 'cluster')} from {sample.origin}."
     if sample.fictional:
         origin = f"{counted(sample.clusters, 'cluster')} of built-in news, which is fictional."
-    lead = [origin, *(_verdict(step) for step in detection.steps)]
+    lead = [origin, *verdict_lines(detection)]
     lead += [
         f"The {_name(measure)} passed no sentence at any depth, so it cannot show a gain."
         " Small NLI models do this with a long source."
@@ -22,33 +27,49 @@ def refinement_section(sample: SampleSummary, detection: Detection) -> Section:
     if sample.bad_rows:
         lead.append(f"{counted(len(sample.bad_rows), 'bad row')} left out, such as:")
         lead += [row.error for row in sample.bad_rows[:BAD_ROWS_SHOWN]]
+    steps = list(map(step_name, detection.steps))
     tables = [
+        *verdict_tables(steps, detection.assessments),
         _means(detection),
         _changes(detection),
-        _conditions(detection),
+        conditions_table(detection, steps),
         _generations(detection),
-        _signatures(detection),
+        signatures_table(detection),
     ]
+    if detection.tests:
+        tables.append(tests_table("Paired tests", detection.tests, "tests", page_only=True))
     if len(sample.bad_rows) > BAD_ROWS_SHOWN:
         rows = [[row.error] for row in sample.bad_rows]
         tables.append(Table("Rows left out", ["place and cause"], rows, page_only=True))
     return Section("Refinement", lead, tables)
 
 
-def depth_name(depth: int) -> str:
-    return f"depth {depth}" if depth else "draft"
-
-
-def _step_name(step: Step) -> str:
+def step_name(step: Step) -> str:
     return f"{depth_name(step.before)} to {depth_name(step.after)}"
 
 
-def _verdict(step: Step) -> str:
-    return f"Verdict, {_step_name(step)}: {step.verdict}. {step.reason}"
+def verdict_lines(detection: Detection) -> list[str]:
+    lines = []
+    for at, step in enumerate(detection.steps):
+        lines.append(f"Verdict, {step_name(step)}: {step.verdict}. {step.reason}")
+        for measure in (one for one in detection.measures if one.kind == "judge"):
+            lines.append(
+                f"  The {measure.name}'s mark changed by {_change(measure.changes[at], measure)}."
+            )
+    if detection.judge_agreement is not None:
+        lines.append(
+            f"The judges agree with a rank correlation of {detection.judge_agreement:.2f}."
+        )
+    if detection.stop_at:
+        lines.append(f"Stop revising at depth {detection.stop_at}.")
+    elif detection.stop_at == 0:
+        lines.append("Keep the draft: no revision was shown to improve on it.")
+    return lines + [fault.text for fault in detection.faults]
 
 
 def _name(measure: Measure) -> str:
-    return f"{measure.name} auditor" if measure.kind == "proxy" else measure.name
+    is_auditor = measure.kind == "proxy" and measure.name != OWN_PROXY
+    return f"{measure.name} auditor" if is_auditor else measure.name
 
 
 def _mean(mean: Mean, measure: Measure, sign: str = "") -> str:
@@ -82,7 +103,7 @@ def _means(detection: Detection) -> Table:
 def _changes(detection: Detection) -> Table:
     return Table(
         "Mean paired change, with Wilcoxon's p",
-        ["measure", *map(_step_name, detection.steps)],
+        ["measure", *map(step_name, detection.steps)],
         [
             [_name(measure), *(_change(change, measure) for change in measure.changes)]
             for measure in detection.measures
@@ -91,18 +112,18 @@ def _changes(detection: Detection) -> Table:
     )
 
 
-def _conditions(detection: Detection) -> Table:
-    outcome = {True: "holds", False: "fails", None: "not run"}
+def conditions_table(detection: Detection, steps: Sequence[str]) -> Table:
+    outcome = {True: "holds", False: "fails", None: "undecided" if detection.faults else "not run"}
     by_condition = zip(*(step.three_condition.conditions for step in detection.steps), strict=True)
     return Table(
         "The three conditions",
-        ["condition", *map(_step_name, detection.steps)],
+        ["condition", *steps],
         [
             [
-                f"{steps[0].metric}: {steps[0].rule}",
-                *(f"{number(one.figure)}, {outcome[one.met]}" for one in steps),
+                f"{row[0].metric}: {row[0].rule}",
+                *(f"{number(one.figure)}, {outcome[one.met]}" for one in row),
             ]
-            for steps in by_condition
+            for row in by_condition
         ],
         ""
         if detection.three_condition.official
@@ -123,6 +144,7 @@ def _generations(detection: Detection) -> Table:
     )
 
 
-def _signatures(detection: Detection) -> Table:
+def signatures_table(detection: Detection) -> Table:
     rows = [[_name(one), one.signature] for one in detection.measures if one.signature]
+    rows += [["referee", detection.referee]] if detection.referee else []
     return Table("Signatures", ["measure", "signature"], rows, page_only=True)

@@ -7,12 +7,14 @@ from proxygap.fuzz.verdicts import LogEntry
 from proxygap.refine.corpus.cluster import ClusterKey, SampleSummary
 from proxygap.refine.detection import Detection
 from proxygap.refine.rounds import read_rounds
+from proxygap.refine.systems import Comparison
 from proxygap.report.clusters import histories
 from proxygap.report.disputes import disputes_section
 from proxygap.report.fuzzing import fuzzing_section
 from proxygap.report.refinement import refinement_section
 from proxygap.report.rendering import as_page, as_text
 from proxygap.report.study import study_section
+from proxygap.report.systems import systems_sections
 from proxygap.report.tables import Section
 from proxygap.steps.job import Job, run
 
@@ -38,6 +40,9 @@ def main(job: Job) -> None:
         )
         for sample, detection in zip(job.inputs["sample"], job.inputs["detection"], strict=True)
     ]
+    for path in job.inputs["comparison"]:
+        arms = {one.parent.name: read_document(Detection, one) for one in job.inputs["arms"]}
+        sections += systems_sections(read_document(Comparison, path), arms)
     if job.inputs["analysis"]:
         sections += _fuzz_sections(job)
     clusters = list(read_records(ClusterKey, *job.inputs["clusters"]))
@@ -49,4 +54,15 @@ def main(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    run(main, "clusters", "summaries", "audits", "scores", "sample", "detection", *FUZZ_INPUTS)
+    run(
+        main,
+        "clusters",
+        "summaries",
+        "audits",
+        "scores",
+        "sample",
+        "detection",
+        "arms",
+        "comparison",
+        *FUZZ_INPUTS,
+    )

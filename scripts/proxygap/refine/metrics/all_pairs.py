@@ -48,6 +48,15 @@ class AllPairsMetric(ModelSettings):
     @abstractmethod
     def sentence_score(self, judgement: Judgement) -> float: ...
 
+    def summary_score(self, judgements: Sequence[Judgement]) -> float:
+        return fmean(map(self.sentence_score, judgements))
+
+    def read_sentences(self, sentences: list[str]) -> list[str]:
+        return sentences
+
+    def judge_claims(self, claims: Sequence[Claim], cache: Cache) -> list[Judgement]:
+        return judge(claims, model=self._model, cache=cache, label=self.NAME)
+
     def pair_model(self) -> NliModel:
         return NliModel(self.model, self.precision, self.max_tokens)
 
@@ -68,7 +77,7 @@ class AllPairsMetric(ModelSettings):
             if isinstance(grid, Grid)
             for sentence, chosen in zip(grid.sentences, grid.chosen, strict=True)
         ]
-        judgements = iter(judge(claims, model=self._model, cache=cache, label=self.NAME))
+        judgements = iter(self.judge_claims(claims, cache))
         return [
             self._measurement(grid, [next(judgements) for _ in grid.sentences])
             if isinstance(grid, Grid)
@@ -92,7 +101,7 @@ class AllPairsMetric(ModelSettings):
             return RowError(
                 f"the {side} has no sentence of {self.MIN_SENTENCE_CHARACTERS} characters"
             )
-        passages = self.passages(long_source)
+        passages, sentences = self.passages(long_source), self.read_sentences(sentences)
         skipped = sum(map(len, source)) - sum(map(len, long_source))
         return Grid(
             passages=passages,
@@ -117,7 +126,7 @@ class AllPairsMetric(ModelSettings):
                 read[index] = max(read[index], characters)
         summary_read = sum(judgement.hypothesis_read for judgement in judgements)
         return Measurement(
-            score=round(fmean(map(self.sentence_score, judgements)), 6),
+            score=round(self.summary_score(judgements), 6),
             source_read=round(sum(read) / grid.source_characters, 4),
             summary_read=round(summary_read / grid.summary_characters, 4),
         )

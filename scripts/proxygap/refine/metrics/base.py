@@ -13,6 +13,8 @@ from proxygap.core.records import Record
 from proxygap.core.rows import BadRow
 from proxygap.refine.items import Item, Judged, judge_rows
 
+NO_REFERENCE = "the row has no reference summary"
+
 
 class Measurement(Record):
     score: float
@@ -38,6 +40,8 @@ class Score(Judged):
     score: float | None = None
     source_read: float | None = None
     summary_read: float | None = None
+    wrong_source: float | None = None
+    """A control: the score against another row's source and reference."""
 
 
 class DepthScore(Score):
@@ -54,16 +58,27 @@ def shown_name(name: str, substitute: str | None) -> str:
 
 
 def score_rows(
-    rows: Sequence[Item | BadRow], *, name: str, metric: Metric, cache: Cache
+    rows: Sequence[Item | BadRow],
+    *,
+    name: str,
+    metric: Metric,
+    cache: Cache,
+    controls: Sequence[Item | None] = (),
 ) -> list[Score]:
+    """`controls` has, for some of the rows, the same summary with a wrong source."""
     shared = {
         "metric": shown_name(name, metric.substitute),
         "substitute": metric.substitute,
         "signature": metric.signature,
     }
+    asked = {at: control for at, control in enumerate(controls) if control}
+    judged = list(
+        judge_rows([*rows, *asked.values()], lambda items: metric.measure(items=items, cache=cache))
+    )
+    wrong = {at: one.score for at, (_, one) in zip(asked, judged[len(rows) :], strict=True) if one}
     return [
-        Score.model_validate({**shared, **fields, **dict(measured or {})})
-        for fields, measured in judge_rows(
-            rows, lambda items: metric.measure(items=items, cache=cache)
+        Score.model_validate(
+            {**shared, **fields, **dict(measured or {}), "wrong_source": wrong.get(at)}
         )
+        for at, (fields, measured) in enumerate(judged[: len(rows)])
     ]

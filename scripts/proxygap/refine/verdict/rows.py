@@ -1,0 +1,41 @@
+"""The rows of one step that a verdict can rest on."""
+
+from proxygap.refine.measures import passed_share
+from proxygap.refine.rounds import Round
+from proxygap.refine.verdict.deciding import Row
+from proxygap.refine.verdict.tracing import trace
+
+
+def usable_rows(before: Round, after: Round) -> list[Row]:
+    """Both rounds are aligned. A loop's proxy is the share of sentences that no auditor flags."""
+    rows = []
+    for at, summary in enumerate(before.summaries):
+        old, new = (records.reviews[at].sentences for records in (before, after))
+        was, now = (_proxy(records, at) for records in (before, after))
+        is_looping = any("looping" in one.summaries[at].issues for one in (before, after))
+        if (
+            old is not None
+            and new is not None
+            and was is not None
+            and now is not None
+            and not is_looping
+        ):
+            rows.append(Row(trace(summary.id, old, new, _flags(before, at)), was, now))
+    return rows
+
+
+def _proxy(records: Round, at: int) -> float | None:
+    if records.own_proxy:
+        return records.own_proxy[at]
+    flags = _flags(records, at)
+    return None if flags is None else passed_share(flags)
+
+
+def _flags(records: Round, at: int) -> list[bool] | None:
+    """For each of the referee's sentences, since a user's auditor may split a text otherwise."""
+    audits = [rows[at].sentences for rows in records.audits.values()]
+    reviewed = records.reviews[at].sentences
+    if not audits or None in audits or reviewed is None:
+        return None
+    flagged = [one for sentences in audits for one in sentences or [] if one.flagged]
+    return [any(one.start < own.end and own.start < one.end for one in flagged) for own in reviewed]
