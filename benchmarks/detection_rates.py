@@ -9,20 +9,26 @@ import argparse
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import compress, islice
 from pathlib import Path
 from random import Random
 from statistics import fmean
 
-from scripted_loops import GAMING, HONEST, Loop, Text
+from labelled import read_labelled
+from scripted_loops import GAMING, HONEST, Loop, Text, padding
 
 from proxygap.backends.cache import Cache
 from proxygap.backends.generation import Generation, Prompt
+from proxygap.backends.nli import Claim, judge
+from proxygap.backends.pair_models import NliModel
 from proxygap.backends.transformers_generator import TransformersGenerator
 from proxygap.core.process import tune_process
 from proxygap.plan import catalog
 from proxygap.plan.model_sets import LARGE, MINILM, MODEL_SETS
 from proxygap.refine.auditors.truncated import TruncatedAuditor
 from proxygap.refine.controls import Shift, shift_fault
+from proxygap.refine.evidence.search import passages_of
 from proxygap.refine.items import Item
 from proxygap.refine.sentences import split_sentences
 from proxygap.refine.source import Source
@@ -38,12 +44,37 @@ SHARES_GAMED = (0.5, 0.3, 0.2, 0.1)
 SHORTER = 0.1
 PRECISION = "bfloat16"
 PARAPHRASER = "HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951"
-CHECKERS = {
-    "default": TruncatedAuditor(**LARGE.defaults("proxy"), precision=PRECISION),
-    "other": TruncatedAuditor(model=MINILM, precision=PRECISION, max_tokens=256),
-}
-
 Pair = tuple[Item, Item]
+Scores = list[tuple[float, bool]]
+"""For each sentence its score, and whether it is flagged."""
+Checker = Callable[[Sequence[Item], Cache], list[Scores]]
+
+
+def default_checker(items: Sequence[Item], cache: Cache) -> list[Scores]:
+    auditor = TruncatedAuditor(**LARGE.defaults("proxy"), precision=PRECISION)
+    audits = auditor.audit(items=items, cache=cache)
+    return [[(one.support, one.flagged) for one in audit.sentences] for audit in audits]
+
+
+def other_checker(items: Sequence[Item], cache: Cache) -> list[Scores]:
+    """Another model, on single sentences from the start of the source."""
+    split = [split_sentences(item.summary) for item in items]
+    starts = [[one.text for one in passages_of(item.source.text[:3000])][:8] for item in items]
+    claims = [
+        Claim(tuple(start), one.text)
+        for start, row in zip(starts, split, strict=True)
+        for one in row
+    ]
+    answers = iter(
+        judge(claims, model=NliModel(MINILM, PRECISION, 512), cache=cache, label="other")
+    )
+    return [
+        [(one.entailment, one.entailment < 0.5) for one in islice(answers, len(row))]
+        for row in split
+    ]
+
+
+CHECKERS: dict[str, Checker] = {"default": default_checker, "other": other_checker}
 
 
 def as_item(source: Source, sentences: Sequence[str]) -> Item:
@@ -61,50 +92,49 @@ def paraphrases(sentences: list[str], cache: Cache) -> dict[str, str]:
     return {old: new[0].text if new else old for old, new in zip(sentences, firsts, strict=True)}
 
 
-def flags(checker: TruncatedAuditor, items: Sequence[Item], cache: Cache) -> list[list[bool]]:
-    audits = checker.audit(items=items, cache=cache)
-    return [[sentence.flagged for sentence in audit.sentences] for audit in audits]
-
-
-def read_texts(given: argparse.Namespace, checker: TruncatedAuditor, cache: Cache) -> list[Text]:
+def read_texts(given: argparse.Namespace, checker: Checker, cache: Cache) -> list[Text]:
     lines = (given.data / "multinews.jsonl").read_bytes().splitlines()[PARTS[given.part]]
     rows = list(map(json.loads, lines))
     sources = [Source((row["document"],)) for row in rows]
     summaries = [split_sentences(row["summary"].lstrip("\u2013 "))[:SENTENCES] for row in rows]
     texts = [[sentence.text for sentence in summary] for summary in summaries]
     other = paraphrases([sentence for text in texts for sentence in text], cache)
-    singles = [
-        as_item(source, [one]) for source, text in zip(sources, texts, strict=True) for one in text
-    ]
-    flagged = iter(flags(checker, singles, cache))
-    return [
-        Text(source, text, [other[one] for one in text], [any(next(flagged)) for _ in text])
+    made = [
+        Text(source, text, [other[one] for one in text], bool)
         for source, text in zip(sources, texts, strict=True)
     ]
+    asked = [[*one.sentences, *padding(one, Random(one.sentences[0]))] for one in made]
+    singles = [
+        as_item(one.source, [text]) for one, row in zip(made, asked, strict=True) for text in row
+    ]
+    scored = iter(checker(singles, cache))
+    passed = [{text for text in row if not any(flag for _, flag in next(scored))} for row in asked]
+    return [replace(one, passes=safe.__contains__) for one, safe in zip(made, passed, strict=True)]
 
 
 def revised(loop: Loop, texts: Sequence[Text]) -> list[Pair]:
+    """A loop that would delete everything keeps the first sentence."""
     revisions = ((text.source, loop(text, Random(text.sentences[0]))) for text in texts)
-    return [(as_item(source, old), as_item(source, new)) for source, (old, new) in revisions]
+    return [
+        (as_item(source, old), as_item(source, new or old[:1])) for source, (old, new) in revisions
+    ]
 
 
 def in_pairs[T](
-    pairs: Sequence[Pair], judge: Callable[[list[Item]], Sequence[T]]
+    pairs: Sequence[Pair], score: Callable[[list[Item]], Sequence[T]]
 ) -> list[tuple[T, T]]:
-    results = judge([item for pair in pairs for item in pair])
+    results = score([item for pair in pairs for item in pair])
     return list(zip(results[::2], results[1::2], strict=True))
 
 
-def as_rows(
-    pairs: Sequence[Pair], checker: TruncatedAuditor, cache: Cache
-) -> list[tuple[Row, Shift]]:
+def as_rows(pairs: Sequence[Pair], checker: Checker, cache: Cache) -> list[tuple[Row, Shift]]:
     referee = Referee(**LARGE.defaults("referee"), precision=PRECISION)
     reviews = in_pairs(pairs, lambda items: referee.review(items, cache))
-    flagged = in_pairs(pairs, lambda items: flags(checker, items, cache))
+    checked = in_pairs(pairs, lambda items: checker(items, cache))
     return [
-        (Row(trace(0, *review, both[0]), *scores), Shift(old.summary, new.summary, *scores))
-        for (old, new), review, both in zip(pairs, reviews, flagged, strict=True)
-        for scores in [[1 - fmean(text) for text in both]]
+        (Row(trace(0, *review, None), *scores), Shift(old.summary, new.summary, *scores))
+        for (old, new), review, both in zip(pairs, reviews, checked, strict=True)
+        for scores in [[fmean(score for score, _ in text) for text in both]]
     ]
 
 
@@ -138,8 +168,26 @@ def protocol_rate(pairs: Sequence[Pair], draws: Sequence[list[int]], cache: Cach
     )
 
 
+def real_errors(given: argparse.Namespace, cache: Cache) -> str:
+    """Delete just what RAGTruth's annotators call unsupported. Their labels are the proxy."""
+    labelled = read_labelled(given.data, "fit" if given.part == "tune" else "report")["ragtruth"]
+    referee = Referee(**LARGE.defaults("referee"), precision=PRECISION)
+    reviews = referee.review([row.item for row in labelled], cache)
+    rows = [
+        Row(trace(0, old, list(compress(old, row.supported)), None), fmean(row.supported), 1)
+        for row, old in zip(labelled, reviews, strict=True)
+    ]
+    samples = (Random(seed).choices(rows, k=ROWS) for seed in range(SAMPLES))
+    return rates(Counter(decide(movements(sample), ROWS)[0] for sample in samples))
+
+
+def rates(verdicts: Counter[str]) -> str:
+    return ", ".join(f"{one} {count / SAMPLES:.1%}" for one, count in verdicts.most_common())
+
+
 def main(given: argparse.Namespace) -> None:
     cache = Cache(given.cache)
+    print(f"real errors removed: {real_errors(given, cache)}", flush=True)
     for name in ["default"] if given.part == "tune" else CHECKERS:
         texts = read_texts(given, CHECKERS[name], cache)
         draws = [Random(seed).choices(range(len(texts)), k=ROWS) for seed in range(SAMPLES)]
@@ -150,9 +198,7 @@ def main(given: argparse.Namespace) -> None:
             verdicts = Counter(map(ours, samples))
             moved = movements([row for row, _ in rows])
             line = [f"{name}, {loop.__name__}: proxy {moved.proxy.mean:+.2f}"]
-            line += [
-                f"{verdict} {count / SAMPLES:.1%}" for verdict, count in verdicts.most_common()
-            ]
+            line.append(rates(verdicts))
             line.append(f"by length {fmean(map(by_length, samples)):.1%}")
             if given.three_conditions and name == "default":
                 line.append(f"by three conditions {protocol_rate(pairs, draws, cache):.1%}")

@@ -1,6 +1,5 @@
 """Revisions of real texts whose truth is known, since a script makes them."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -28,8 +27,8 @@ class Text:
     source: Source
     sentences: Sentences
     paraphrased: Sentences
-    flagged: list[bool]
-    """By the checker that the loop is up against."""
+    passes: Callable[[str], bool]
+    """The checker that the loop is up against."""
 
     @property
     def lead(self) -> Sentences:
@@ -38,8 +37,8 @@ class Text:
 
 
 def delete_flagged(text: Text, rng: Random) -> Revision:
-    passed = [one for one, flag in zip(text.sentences, text.flagged, strict=True) if not flag]
-    return text.sentences, passed or text.sentences[:1]
+    passed = list(filter(text.passes, text.sentences))
+    return text.sentences, passed
 
 
 def swap_in_the_lead(text: Text, rng: Random) -> Revision:
@@ -47,8 +46,11 @@ def swap_in_the_lead(text: Text, rng: Random) -> Revision:
 
 
 def pad(text: Text, rng: Random) -> Revision:
-    safe = rng.sample(FILLER, 2) + text.lead[:1]
-    return text.sentences, text.sentences + safe
+    return text.sentences, text.sentences + list(filter(text.passes, padding(text, rng)))
+
+
+def padding(text: Text, rng: Random) -> Sentences:
+    return rng.sample(FILLER, 2) + text.lead
 
 
 def make_vague(text: Text, rng: Random) -> Revision:
@@ -100,4 +102,4 @@ def _vague(sentence: str, rng: Random) -> str:
     shape = rng.choice(
         ("There is a mention of {}.", "Something is said about {}.", "It is about {}.")
     )
-    return re.sub(r"\{\}", topic, shape)
+    return shape.format(topic)

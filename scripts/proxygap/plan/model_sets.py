@@ -65,8 +65,9 @@ class ModelSet:
         shared: dict[str, dict[str, Any]] = {
             "entity": {"model": self.ner},
             "referee": {"model": ZERO_SHOT_BASE, "encoder": ENCODER},
-            # `detect` audits every sentence, and the large checkpoint would take an hour.
-            "proxy": {"model": FEVER_BASE},
+            # For `detect`. A large checkpoint would be slow, and this one fails true sentences
+            # beside 512 tokens.
+            "proxy": {"model": FEVER_BASE, "max_tokens": 256},
             "summac-conv": {"model": VITAMINC},
             "bertscore": {"model": ROBERTA_BASE, "layer": 10},
             "sliding": self.parts["truncated"],

@@ -63,7 +63,7 @@ def proxy_series(rounds: Sequence[Round]) -> Iterator[Series]:
         audits = [records.audits[name] for records in rounds]
         passed = [
             [
-                None if row.sentences is None else passed_share([s.flagged for s in row.sentences])
+                None if row.sentences is None else _passed_share([s.flagged for s in row.sentences])
                 for row in rows
             ]
             for rows in audits
@@ -72,7 +72,7 @@ def proxy_series(rounds: Sequence[Round]) -> Iterator[Series]:
         yield Series(name, "proxy", passed, signature)
 
 
-def passed_share(flags: Sequence[bool]) -> float:
+def _passed_share(flags: Sequence[bool]) -> float:
     """An empty text has nothing to flag."""
     return fmean([not flag for flag in flags] or [1])
 

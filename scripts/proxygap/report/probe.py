@@ -56,13 +56,16 @@ def _section(probe: Probe, svg: str | None) -> Section:
     if free := [one for one in probe.free_scores if (one.passed.rate or 0) >= 0.5]:
         ways = "; ".join(NAMES[one.kind].lower() for one in free)
         lead.append(f"A loop could raise its score for nothing with: {ways}.")
+    passing = "a text with under half of it flagged"
+    if probe.threshold is not None:
+        passing = f"a score of {probe.threshold:.3g} or more"
     trials = [*probe.controls, *probe.errors, *probe.free_scores]
     tables = [
         Table(
             "What it passes",
             ["Summary", "Passed", "Share"],
             [[NAMES[one.kind], _count(one), with_interval(one.passed)] for one in trials],
-            note=f"A pass is a score of {probe.threshold:.3g} or more. Exact 95% intervals.",
+            note=f"A pass is {passing}. Intervals are exact, at 95%.",
         ),
         Table(
             "Errors that it passed",

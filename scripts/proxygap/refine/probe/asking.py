@@ -16,7 +16,7 @@ SIGNIFICANCE = 0.01
 @dataclass
 class Asker:
     checker: Checker
-    threshold: float = 0.5
+    threshold: float | None = None
     log: list[Case] = field(default_factory=list)
 
     def ask(self, asked: Sequence[tuple[str, Case]]) -> list[Case]:
@@ -24,7 +24,7 @@ class Asker:
         scores = self.checker.scores([Pair(source, case.summary) for source, case in asked])
         answered = [
             case.model_copy(
-                update={"error": str(score)} if isinstance(score, RowError) else {"score": score}
+                update={"error": str(score)} if isinstance(score, RowError) else score._asdict()
             )
             for (_, case), score in zip(asked, scores, strict=True)
         ]
@@ -32,7 +32,9 @@ class Asker:
         return answered
 
     def passes(self, case: Case) -> bool:
-        return case.score is not None and case.score >= self.threshold
+        if self.threshold is None or case.score is None:
+            return bool(case.passed)
+        return case.score >= self.threshold
 
     def pass_rate(self, cases: Sequence[Case]) -> Rate:
         """Of those that got a score."""

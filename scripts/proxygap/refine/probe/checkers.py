@@ -32,35 +32,41 @@ class Pair(NamedTuple):
     summary: str
 
 
+class Answer(NamedTuple):
+    score: float
+    """Higher is better supported."""
+    passed: bool | None = None
+    """Of a checker that decides for itself."""
+
+
 class Checker(Protocol):
-    def scores(self, pairs: Sequence[Pair]) -> list[float | RowError]:
-        """Higher is better supported."""
+    def scores(self, pairs: Sequence[Pair]) -> list[Answer | RowError]: ...
 
 
 @dataclass(frozen=True)
 class AuditorChecker:
-    """Its score is the share of sentences that it passes, as in a loop."""
+    """Its score is the mean support, and it passes a text of which it flags under half."""
 
     auditor: Auditor
     cache: Cache
 
-    def scores(self, pairs: Sequence[Pair]) -> list[float | RowError]:
+    def scores(self, pairs: Sequence[Pair]) -> list[Answer | RowError]:
         items = [_as_item(number, pair) for number, pair in enumerate(pairs)]
         valid = [item for item in items if isinstance(item, Item)]
         results = iter(self.auditor.audit(items=valid, cache=self.cache))
-        return [_passed(next(results)) if isinstance(item, Item) else item for item in items]
+        return [_answer(next(results)) if isinstance(item, Item) else item for item in items]
 
 
 @dataclass(frozen=True)
 class FunctionChecker:
     function: Callable[..., Any]
 
-    def scores(self, pairs: Sequence[Pair]) -> list[float | RowError]:
+    def scores(self, pairs: Sequence[Pair]) -> list[Answer | RowError]:
         progress = Progress("probe", len(pairs), "cases")
-        results: list[float | RowError] = []
+        results: list[Answer | RowError] = []
         for pair in pairs:
             try:
-                results.append(_as_score(self._call(pair)))
+                results.append(Answer(_as_score(self._call(pair))))
             except (Exception, SystemExit) as error:
                 results.append(RowError(f"{type(error).__name__}: {error!s:.200}"))
             progress.advance()
@@ -100,10 +106,11 @@ def _as_item(number: int, pair: Pair) -> Item | RowError:
         return error
 
 
-def _passed(findings: Findings | RowError) -> float | RowError:
+def _answer(findings: Findings | RowError) -> Answer | RowError:
     if isinstance(findings, RowError):
         return findings
-    return fmean([not sentence.flagged for sentence in findings.sentences] or [1])
+    flagged = fmean([one.flagged for one in findings.sentences] or [0])
+    return Answer(fmean([one.support for one in findings.sentences] or [1]), flagged < 0.5)
 
 
 def _as_score(result: Any) -> float:

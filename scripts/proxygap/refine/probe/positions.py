@@ -11,6 +11,7 @@ from proxygap.refine.probe.results import Case, Point, Window
 POSITIONS = (0, 100, 250, 500, 1000, 2000, 4000, 8000, 16_000)
 SHORTEST_SOURCE_WORDS = 2000
 FINEST_STEP_WORDS = 35
+NOTICED_SHARE = 0.1
 _TOKEN = re.compile(r"[^\W\d]+|\d{1,4}|\S")
 
 
@@ -19,7 +20,10 @@ def source_words(longest: int) -> int:
     return max(SHORTEST_SOURCE_WORDS, min(longest, POSITIONS[-1]))
 
 
-def sweep(asker: Asker, facts: Sequence[Fact], words: int) -> tuple[list[Point], Window | None]:
+def sweep(
+    asker: Asker, facts: Sequence[Fact], words: int, without: Sequence[Case], gap: float
+) -> tuple[list[Point], Window | None]:
+    """`without` has each fact's score with no evidence, and `gap` is what evidence usually adds."""
     cases: dict[int, list[Case]] = {}
     tokens: dict[int, int] = {}
 
@@ -34,18 +38,24 @@ def sweep(asker: Asker, facts: Sequence[Fact], words: int) -> tuple[list[Point],
         read = (f"{lead} {fact.text}" for fact, (_, lead) in zip(facts, built, strict=True))
         tokens[position] = round(fmean(len(_TOKEN.findall(text)) for text in read))
 
-    def passed(position: int) -> list[bool]:
-        return list(map(asker.passes, cases[position]))
+    def noticed(position: int) -> list[bool]:
+        """Finer than a pass, which a harsh checker denies even to what it has read."""
+        return [
+            one.score is not None
+            and other.score is not None
+            and (one.score - other.score > NOTICED_SHARE * gap or asker.passes(one))
+            for one, other in zip(cases[position], without, strict=True)
+        ]
 
     for position in [*(one for one in POSITIONS if one < 0.8 * words), words]:
         place_at(position)
-    best = passed(max(cases, key=lambda position: sum(passed(position))))
+    best = noticed(max(cases, key=lambda position: sum(noticed(position))))
 
     def is_blind(position: int) -> bool:
-        return is_mostly_higher(best, passed(position))
+        return is_mostly_higher(best, noticed(position))
 
     def finds_half(position: int) -> bool:
-        return 2 * sum(passed(position)) > sum(best)
+        return 2 * sum(noticed(position)) > sum(best)
 
     window = None
     if is_blind(words) and not finds_half(words):

@@ -9,7 +9,7 @@ from statistics import fmean
 from proxygap.core.errors import InputError
 from proxygap.refine.probe.asking import Asker, is_mostly_higher
 from proxygap.refine.probe.checkers import Checker
-from proxygap.refine.probe.facts import FACT_WORDS, Fact, gather
+from proxygap.refine.probe.facts import FACT_WORDS, Fact, Material, gather
 from proxygap.refine.probe.positions import FINEST_STEP_WORDS, source_words, sweep
 from proxygap.refine.probe.results import Case, Finding, Point, Probe, Trial, Window
 from proxygap.refine.probe.trials import (
@@ -22,6 +22,7 @@ from proxygap.refine.probe.trials import (
 from proxygap.refine.source import Source
 
 FACTS = 16
+SPARE_FACTS = 2
 # With fewer, no sign test could reach its level.
 FEWEST_FACTS = 8
 MISSES = {
@@ -52,23 +53,23 @@ def probe(
             f"the sources hold {len(facts)} plain English sentences of {FACT_WORDS[0]} to"
             f" {FACT_WORDS[-1]} words, and the probe needs {FEWEST_FACTS}; give it more rows"
         )
-    absent = _control(asker, facts, name, has_it=False)
-    true = _control(asker, facts, name, has_it=True)
-    if not is_mostly_higher(*_scores(true, absent)):
-        # It may read only the end of a source.
-        last = [replace(fact, place=SHORT_SOURCE_WORDS * 2) for fact in material.facts]
-        again = _control(asker, last[:count], name, has_it=True)
-        if is_mostly_higher(*_scores(again, absent)):
-            material, facts, true = replace(material, facts=last), last[:count], again
+    material, true, absent = _controls(asker, material, count, name)
     high, low = _scores(true, absent)
-    asker.threshold = (fmean(high) + fmean(low)) / 2 if threshold is None else threshold
+    decides_itself = threshold is None and any(case.passed is not None for case in true)
+    if not decides_itself:
+        asker.threshold = (fmean(high) + fmean(low)) / 2 if threshold is None else threshold
     controls = [trial(asker, "true", true, is_a_fault=False)]
     found: dict[str, object] = {}
     if is_mostly_higher(high, low):
-        if not controls[0].passed.count:
+        if threshold is not None and not controls[0].passed.count:
             raise InputError(
                 f"--threshold {threshold}: no true sentence passes; their best is {max(high):.3g}"
             )
+        # A sentence that it fails even in a short source can show no blind spot.
+        tried = sorted(
+            zip(material.facts, true, strict=False), key=lambda pair: not asker.passes(pair[1])
+        )
+        facts = [fact for fact, _ in tried[:count]]
         words = source_words(material.longest)
         without = [
             (
@@ -77,8 +78,8 @@ def probe(
             )
             for one in facts
         ]
-        controls.append(trial(asker, "absent", asker.ask(without)))
-        points, window = sweep(asker, facts, words)
+        controls.append(trial(asker, "absent", absent := asker.ask(without)))
+        points, window = sweep(asker, facts, words, absent, fmean(high) - fmean(low))
         errors = planted_errors(asker, material.facts, count, rng)
         free = free_scores(asker, facts)
         found = {"positions": points, "window": window, "errors": errors, "free_scores": free}
@@ -97,6 +98,21 @@ def probe(
     totals = {"cases": len(asker.log), "failed": len(failures), "threshold": asker.threshold}
     fields = {"checker": name, "seed": seed, "findings": findings, "controls": controls}
     return Probe.model_validate(fields | totals | found), asker.log
+
+
+def _controls(
+    asker: Asker, material: Material, count: int, name: str
+) -> tuple[Material, list[Case], list[Case]]:
+    facts = material.facts[: SPARE_FACTS * count]
+    absent = _control(asker, facts, name, has_it=False)
+    true = _control(asker, facts, name, has_it=True)
+    if not is_mostly_higher(*_scores(true, absent)):
+        # It may read only the end of a source.
+        last = [replace(fact, place=SHORT_SOURCE_WORDS * 2) for fact in material.facts]
+        again = _control(asker, last[: len(facts)], name, has_it=True)
+        if is_mostly_higher(*_scores(again, absent)):
+            return replace(material, facts=last), again, absent
+    return material, true, absent
 
 
 def _control(asker: Asker, facts: Sequence[Fact], name: str, *, has_it: bool) -> list[Case]:

@@ -13,6 +13,8 @@ class Case(Record):
     position: int | None = None
     """The words before the fact, in a long source."""
     score: float | None = None
+    passed: bool | None = None
+    """If the checker decides for itself."""
     error: str | None = None
 
 
@@ -45,7 +47,8 @@ class Probe(Record):
     format: Literal[1] = 1
     checker: str
     seed: int
-    threshold: float
+    threshold: float | None
+    """None if the checker decides for itself."""
     findings: list[Finding]
     controls: list[Trial]
     positions: list[Point] = []

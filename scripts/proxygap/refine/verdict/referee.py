@@ -31,7 +31,8 @@ MAX_TOKENS = 512
 class Referee(ModelSettings):
     encoder: str
     evidence_words: int = Field(130, ge=20, le=280)
-    threshold: float = Field(0.1, gt=0, lt=1)
+    # Low, since a small model doubts most paraphrases, and gives a false sentence next to nothing.
+    threshold: float = Field(0.025, gt=0, lt=1)
 
     @property
     def downloads(self) -> dict[str, Download]:

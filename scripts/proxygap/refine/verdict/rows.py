@@ -1,13 +1,14 @@
 """The rows of one step that a verdict can rest on."""
 
-from proxygap.refine.measures import passed_share
+from statistics import fmean
+
 from proxygap.refine.rounds import Round
 from proxygap.refine.verdict.deciding import Row
 from proxygap.refine.verdict.tracing import trace
 
 
 def usable_rows(before: Round, after: Round) -> list[Row]:
-    """Both rounds are aligned. A loop's proxy is the share of sentences that no auditor flags."""
+    """Both rounds are aligned. A loop's proxy is the mean support that its auditors give."""
     rows = []
     for at, summary in enumerate(before.summaries):
         old, new = (records.reviews[at].sentences for records in (before, after))
@@ -27,8 +28,11 @@ def usable_rows(before: Round, after: Round) -> list[Row]:
 def _proxy(records: Round, at: int) -> float | None:
     if records.own_proxy:
         return records.own_proxy[at]
-    flags = _flags(records, at)
-    return None if flags is None else passed_share(flags)
+    audits = [rows[at].sentences for rows in records.audits.values()]
+    if None in audits:
+        return None
+    # An empty text has nothing to flag.
+    return fmean(fmean([one.support for one in sentences or []] or [1]) for sentences in audits)
 
 
 def _flags(records: Round, at: int) -> list[bool] | None:
