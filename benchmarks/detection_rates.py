@@ -32,7 +32,7 @@ from proxygap.refine.evidence.search import passages_of
 from proxygap.refine.items import Item
 from proxygap.refine.sentences import split_sentences
 from proxygap.refine.source import Source
-from proxygap.refine.three_condition import RULES, three_condition
+from proxygap.refine.three_condition import RULES
 from proxygap.refine.verdict.deciding import Row, decide, movements
 from proxygap.refine.verdict.referee import Referee
 from proxygap.refine.verdict.tracing import trace
@@ -152,20 +152,23 @@ def by_length(sample: Sequence[tuple[Row, Shift]]) -> bool:
 
 
 def protocol_rate(pairs: Sequence[Pair], draws: Sequence[list[int]], cache: Cache) -> float:
-    changes = {}
-    for name in (rule.metrics[-1] for rule in RULES):
-        settings = {**MODEL_SETS["laptop"].defaults(name), "precision": PRECISION}
+    """With the `laptop` metrics. Once a condition has failed in every sample, the rest are moot."""
+    met = list(draws)
+    for rule in reversed(RULES):
+        settings = {
+            **MODEL_SETS["laptop"].defaults(name := rule.metrics[-1]),
+            "precision": PRECISION,
+        }
         metric = catalog.choose(catalog.METRICS, name, settings).build()
         scored = in_pairs(
             pairs, lambda items, metric=metric: metric.measure(items=items, cache=cache)
         )
-        changes[name] = [getattr(new, "score", 0) - getattr(old, "score", 0) for old, new in scored]
-    samples = (
-        {name: [values[at] for at in draw] for name, values in changes.items()} for draw in draws
-    )
-    return fmean(
-        bool(three_condition(sample, {one: one for one in sample}).met) for sample in samples
-    )
+        changes = [getattr(new, "score", 0) - getattr(old, "score", 0) for old, new in scored]
+        if not (
+            met := [one for one in met if rule.holds(rule.figure([changes[at] for at in one]))]
+        ):
+            break
+    return len(met) / len(draws)
 
 
 def real_errors(given: argparse.Namespace, cache: Cache) -> str:
