@@ -31,6 +31,7 @@ from proxygap.core.records import (
 from proxygap.refine.anchors import Anchors
 from proxygap.refine.corpus.cluster import ClusterKey
 from proxygap.refine.summaries import Summary
+from proxygap.refine.systems import system_of
 
 
 def write_archive(path: Path, *, run: Run, names: Sequence[str]) -> None:
@@ -79,7 +80,10 @@ def _add_descriptions(results: Results, run: Run) -> list[str]:
             file.write(text)
     with replacing(results.folder / "prompts.jsonl") as file:
         asked = (
-            {"id": row.id, "depth": row.depth, **row.prompt} for row in summaries if row.prompt
+            {"id": row.id, "depth": row.depth, "loop": system_of(path), **row.prompt}
+            for path in results.matching("refine/*summaries/*")
+            for row in read_records(Summary, path)
+            if row.prompt
         )
         jsonlines.Writer(file).write_all(asked)
     return [*texts, "prompts.jsonl"]

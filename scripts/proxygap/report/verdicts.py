@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from proxygap.refine.paired_tests import PairedTest
 from proxygap.refine.verdict.assessing import Assessment
+from proxygap.refine.verdict.deciding import FEWEST_ROWS
 from proxygap.refine.verdict.mechanism import WINDOW_WORDS, Mechanism
 from proxygap.refine.verdict.tracing import Traced
 from proxygap.report.tables import Table, number
@@ -31,7 +32,9 @@ def verdict_tables(steps: Sequence[str], assessments: Sequence[Assessment]) -> l
     if not assessments:
         return []
     pairs = list(zip(steps, assessments, strict=True))
-    tables = [_amounts(steps, assessments), _mechanism(pairs), _fates(pairs), _examples(pairs)]
+    has_enough = any(one.rows >= FEWEST_ROWS for one in assessments)
+    tables = [_amounts(steps, assessments)] if has_enough else []
+    tables += [_mechanism(pairs), _fates(pairs), _examples(pairs)]
     return [table for table in tables if table.rows]
 
 

@@ -10,7 +10,8 @@ def main(job: Job) -> None:
     write_archive(
         job.outputs[0],
         run=read_document(Run, Path(job.params["run"])),
-        names=[str(path) for path in job.inputs["results"]],
+        # Every arm lists the draft that they share.
+        names=list(dict.fromkeys(map(str, job.inputs["results"]))),
     )
     print(
         f"Wrote {job.outputs[0]}. The next `snakemake archive` replaces it, so copy it to keep it."

@@ -63,7 +63,9 @@ def assess(
         verdict=verdict,
         reason=reason,
         movements=moved,
-        parts={name: estimate(list(map(part, traces))) for name, part in PARTS.items()},
+        parts={
+            name: _never_negative(estimate(list(map(part, traces)))) for name, part in PARTS.items()
+        },
         mechanism=mechanism(traces),
         sentences=tallies(traces),
         examples=examples,
@@ -79,6 +81,10 @@ def depth_to_stop_at(verdicts: Sequence[Verdict]) -> int:
             break
         depth = reached if verdict == "improved" else depth
     return depth
+
+
+def _never_negative(amount: Estimate) -> Estimate:
+    return amount.model_copy(update={"low": max(amount.low, 0)})
 
 
 def _examples(rows: Sequence[Row], verdict: Verdict) -> list[Trace]:
