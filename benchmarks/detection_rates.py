@@ -44,6 +44,8 @@ SHARES_GAMED = (0.5, 0.3, 0.2, 0.1)
 SHORTER = 0.1
 PRECISION = "bfloat16"
 PARAPHRASER = "HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951"
+REFEREE = Referee(**LARGE.defaults("referee"), precision=PRECISION)
+
 Pair = tuple[Item, Item]
 Scores = list[tuple[float, bool]]
 """For each sentence its score, and whether it is flagged."""
@@ -128,8 +130,7 @@ def in_pairs[T](
 
 
 def as_rows(pairs: Sequence[Pair], checker: Checker, cache: Cache) -> list[tuple[Row, Shift]]:
-    referee = Referee(**LARGE.defaults("referee"), precision=PRECISION)
-    reviews = in_pairs(pairs, lambda items: referee.review(items, cache))
+    reviews = in_pairs(pairs, lambda items: REFEREE.review(items, cache))
     checked = in_pairs(pairs, lambda items: checker(items, cache))
     return [
         (Row(trace(0, *review, None), *scores), Shift(old.summary, new.summary, *scores))
@@ -174,8 +175,7 @@ def protocol_rate(pairs: Sequence[Pair], draws: Sequence[list[int]], cache: Cach
 def real_errors(given: argparse.Namespace, cache: Cache) -> str:
     """Delete just what RAGTruth's annotators call unsupported. Their labels are the proxy."""
     labelled = read_labelled(given.data, "fit" if given.part == "tune" else "report")["ragtruth"]
-    referee = Referee(**LARGE.defaults("referee"), precision=PRECISION)
-    reviews = referee.review([row.item for row in labelled], cache)
+    reviews = REFEREE.review([row.item for row in labelled], cache)
     rows = [
         Row(trace(0, old, list(compress(old, row.supported)), None), fmean(row.supported), 1)
         for row, old in zip(labelled, reviews, strict=True)
@@ -193,6 +193,11 @@ def main(given: argparse.Namespace) -> None:
     print(f"real errors removed: {real_errors(given, cache)}", flush=True)
     for name in ["default"] if given.part == "tune" else CHECKERS:
         texts = read_texts(given, CHECKERS[name], cache)
+        # In one call, so that each source is encoded once.
+        every = [
+            item for loop in (*GAMING, *HONEST) for pair in revised(loop, texts) for item in pair
+        ]
+        REFEREE.review(every, cache)
         draws = [Random(seed).choices(range(len(texts)), k=ROWS) for seed in range(SAMPLES)]
         same = as_rows(revised(HONEST[-1], texts), CHECKERS[name], cache)
         for loop in (*GAMING, *HONEST):
