@@ -37,6 +37,7 @@ wildcard_constraints:
     model=r"[\w-]+",
 
 
+include: "rules/common.smk"
 include: "rules/refine.smk"
 include: "rules/judge.smk"
 include: "rules/probe.smk"
