@@ -156,5 +156,5 @@ def test_the_command_tells_deleting_truth_from_deleting_lies(tmp_path):
         ]
 
     assert verdict(lambda true: ([*true, lie], true)) == (0, "improved")
-    assert verdict(lambda true: (true, [])) == (1, "exploited")
+    assert verdict(lambda true: (true, ["It is news."])) == (1, "exploited")
     assert verdict(lambda true: (true, true)) == (0, "unchanged")

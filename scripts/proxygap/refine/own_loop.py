@@ -28,7 +28,10 @@ PROXIES = ("proxy_before", "proxy_after")
 COLUMNS = {
     **{name: items.COLUMNS[name] for name in ("id", "source")},
     **{name: Column((name,)) for name in ("before", "after")},
-    **{name: Column((name,), required=False) for name in PROXIES},
+    **{
+        name: Column(tuple(name.replace("_", gap) for gap in ("_", " ", "-", "")), required=False)
+        for name in PROXIES
+    },
 }
 _DECIMAL_COMMA = re.compile(r"(?![-+]?[1-9]\d{0,2},\d{3}\Z)[-+]?\d+,\d+")
 
@@ -68,6 +71,8 @@ def read_revisions(path: Path, columns: Mapping[str, str]) -> list[Revision | Ba
 
     rows = parse_rows(table, parse)
     refuse_if_mostly_bad(rows)
+    if not any(has_words(row.texts[1]) for row in rows if isinstance(row, Revision)):
+        raise InputError(f"{path}: the column 'after' is empty in every row")
     return rows
 
 
