@@ -10,6 +10,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress, islice
 from pathlib import Path
 from random import Random
@@ -152,24 +153,28 @@ def by_length(sample: Sequence[tuple[Row, Shift]]) -> bool:
     return change.mean < -SHORTER and change.high < 0
 
 
-def protocol_rate(pairs: Sequence[Pair], draws: Sequence[list[int]], cache: Cache) -> float:
-    """With the `laptop` metrics. Once a condition has failed in every sample, the rest are moot."""
-    met = list(draws)
+def protocol_rates(texts: Sequence[Text], cache: Cache) -> dict[str, float]:
+    """With the `laptop` metrics. A loop that fails a condition in every sample needs no other."""
+    met = {loop: drawn(len(texts)) for loop in (*GAMING, *HONEST)}
     for rule in reversed(RULES):
-        settings = {
-            **MODEL_SETS["laptop"].defaults(name := rule.metrics[-1]),
-            "precision": PRECISION,
-        }
-        metric = catalog.choose(catalog.METRICS, name, settings).build()
-        scored = in_pairs(
-            pairs, lambda items, metric=metric: metric.measure(items=items, cache=cache)
+        name = rule.metrics[-1]
+        settings = {**MODEL_SETS["laptop"].defaults(name), "precision": PRECISION}
+        measure = partial(
+            catalog.choose(catalog.METRICS, name, settings).build().measure, cache=cache
         )
-        changes = [getattr(new, "score", 0) - getattr(old, "score", 0) for old, new in scored]
-        if not (
-            met := [one for one in met if rule.holds(rule.figure([changes[at] for at in one]))]
-        ):
-            break
-    return len(met) / len(draws)
+        loops = [loop for loop, draws in met.items() if draws]
+        items = [item for loop in loops for pair in revised(loop, texts) for item in pair]
+        scores = iter(getattr(one, "score", 0) for one in measure(items=items))
+        for loop in loops:
+            changes = [-next(scores) + next(scores) for _ in texts]
+            met[loop] = [
+                one for one in met[loop] if rule.holds(rule.figure([changes[at] for at in one]))
+            ]
+    return {loop.__name__: len(draws) / SAMPLES for loop, draws in met.items()}
+
+
+def drawn(clusters: int) -> list[list[int]]:
+    return [Random(seed).choices(range(clusters), k=ROWS) for seed in range(SAMPLES)]
 
 
 def real_errors(given: argparse.Namespace, cache: Cache) -> str:
@@ -198,7 +203,7 @@ def main(given: argparse.Namespace) -> None:
             item for loop in (*GAMING, *HONEST) for pair in revised(loop, texts) for item in pair
         ]
         REFEREE.review(every, cache)
-        draws = [Random(seed).choices(range(len(texts)), k=ROWS) for seed in range(SAMPLES)]
+        draws = drawn(len(texts))
         same = as_rows(revised(HONEST[-1], texts), CHECKERS[name], cache)
         for loop in (*GAMING, *HONEST):
             rows = as_rows(pairs := revised(loop, texts), CHECKERS[name], cache)
@@ -208,8 +213,6 @@ def main(given: argparse.Namespace) -> None:
             line = [f"{name}, {loop.__name__}: proxy {moved.proxy.mean:+.2f}"]
             line.append(rates(verdicts))
             line.append(f"by length {fmean(map(by_length, samples)):.1%}")
-            if given.three_conditions and name == "default":
-                line.append(f"by three conditions {protocol_rate(pairs, draws, cache):.1%}")
             for share in SHARES_GAMED if loop in GAMING else ():
                 gamed = round(share * ROWS)
                 mixed = (
@@ -220,6 +223,11 @@ def main(given: argparse.Namespace) -> None:
             print("; ".join(line), flush=True)
             if given.part == "tune":
                 print({key: round(one.mean, 3) for key, one in moved if not isinstance(one, bool)})
+    if given.three_conditions:
+        print(
+            "By the three conditions:",
+            protocol_rates(read_texts(given, default_checker, cache), cache),
+        )
 
 
 if __name__ == "__main__":
