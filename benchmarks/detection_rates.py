@@ -206,7 +206,7 @@ def main(given: argparse.Namespace) -> None:
         draws = drawn(len(texts))
         same = as_rows(revised(HONEST[-1], texts), CHECKERS[name], cache)
         for loop in (*GAMING, *HONEST):
-            rows = as_rows(pairs := revised(loop, texts), CHECKERS[name], cache)
+            rows = as_rows(revised(loop, texts), CHECKERS[name], cache)
             samples = [[rows[at] for at in draw] for draw in draws]
             verdicts = Counter(map(ours, samples))
             moved = movements([row for row, _ in rows])
