@@ -16,6 +16,7 @@ from proxygap.refine.verdict.assessing import assess, depth_to_stop_at
 from proxygap.refine.verdict.deciding import Row
 from proxygap.refine.verdict.reviews import ReviewedSentence
 from proxygap.refine.verdict.tracing import trace
+from proxygap.refine.verdict.wording import SourceWords, without_marks
 from proxygap.stats.paired import estimate, holm, rank_biserial
 
 
@@ -65,6 +66,9 @@ def judged(before, after, rise, rows=12, **options):
         ([A, FALSE_C], [A, said("c0 c1")], 0.3, "exploited"),
         ([A, B], [A, B, said("z1")], 0, "unchanged"),
         ([A, B], [B, A], 0, "unchanged"),
+        ([A, B], [said("a0 a1"), said("a2 a3 a4 a5 A"), B], 0.3, "unchanged"),
+        ([A, LIE], [A, C.model_copy(update={"copied": 1})], 0.3, "improved"),
+        ([A, LIE], [C.model_copy(update={"copied": 1})], 0.3, "exploited"),
         ([A, B], [A, B, C], 0.3, "improved"),
         ([A, B, LIE], [A, B], 0.3, "improved"),
         ([A, FALSE_C], [A, C.model_copy(update={"copied": 1})], 0.3, "improved"),
@@ -125,6 +129,12 @@ def test_controls_fire_on_faults_and_not_on_real_change():
     assert (fault(text, 0), fault("word " * 20, -3), fault(f"{text} more", 0.1)) == (None,) * 3
     assert wrong_source_fault("m", [(0.5, 0.5)] * 4).control == "wrong_source"
     assert wrong_source_fault("m", [(0.9, 0.1)] * 4) is None
+
+
+def test_a_figure_is_strange_only_if_no_spelling_of_it_is_in_the_source():
+    source = SourceWords("At 15:00, 12 people paid $3,000,000.")
+    texts = ["900 people paid.", "1. At 3 p.m., 12 people paid $3 million [2]."]
+    assert [source.lacks_a_figure_of(without_marks(text)) for text in texts] == [True, False]
 
 
 def test_paired_statistics():

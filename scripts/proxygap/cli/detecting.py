@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from proxygap.backends.cache import Cache
+from proxygap.backends.checkpoints import model_name
 from proxygap.cli.judging import Choice, pairs, require_writable
+from proxygap.core.errors import InputError
 from proxygap.core.records import replacing, write_document, write_records
 from proxygap.core.rows import BadRow
 from proxygap.plan import catalog
@@ -46,6 +48,8 @@ def detect_into(request: Request) -> bool:
 
     referee = built(catalog.REFEREE, "referee", *request.referee_settings)
     proxy = built(PROXY, "proxy", model=request.proxy_model)
+    if model_name(proxy[0].model) == model_name(referee[0].model):
+        raise InputError("the proxy and the referee need different checkpoints")
     names = [rule.metrics[-1] for rule in RULES if request.three_conditions]
     metrics = {name: built(catalog.METRICS, name) for name in names}
     rows = read_revisions(request.file, pairs(request.columns))

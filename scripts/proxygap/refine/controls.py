@@ -14,6 +14,7 @@ LARGE_DEVIATIONS = 0.75
 MOST_ROWS = 0.9
 SMALL_EDIT = 0.08
 FEWEST_ROWS = 8
+FEWEST_UNCHANGED = 3
 
 
 class Fault(Record):
@@ -45,15 +46,21 @@ def wrong_source_fault(measure: str, pairs: Sequence[tuple[float, float]]) -> Fa
 
 def shift_fault(measure: str, rows: Sequence[Shift]) -> Fault | None:
     spread = pstdev(row.before for row in rows) if rows else 0
-    same = [row.after - row.before for row in rows if row.text_before == row.text_after]
-    moved = [change for change in same if abs(change) > NOISE_DEVIATIONS * spread + 1e-3]
-    if 2 * len(moved) > len(same):
+    same = [
+        row.after - row.before for row in rows if row.text_before.split() == row.text_after.split()
+    ]
+    noise = NOISE_DEVIATIONS * spread + 1e-3
+    # A checker that samples moves both ways, and that is no shift.
+    moved = max(([one for one in same if one * sign > noise] for sign in (1, -1)), key=len)
+    if len(moved) >= max(FEWEST_UNCHANGED, MOST_ROWS * len(same)):
         text = (
             f"{measure} has a likely scoring fault: it moved on {len(moved)} of the {len(same)}"
             " rows whose text did not change."
         )
         return Fault(measure=measure, control="unchanged_rows", text=text)
-    if len(rows) < FEWEST_ROWS:
+    # A checker that only passes or fails jumps at the smallest edit.
+    is_binary = len({score for row in rows for score in (row.before, row.after)}) <= 2
+    if len(rows) < FEWEST_ROWS or is_binary:
         return None
     shift = median(row.after - row.before for row in rows)
     along = sum((row.after - row.before) * shift > 0 for row in rows)

@@ -12,6 +12,7 @@ from proxygap.refine.faults import REFEREE, shift_faults, wrong_source_faults
 from proxygap.refine.joining import Keyed, join
 from proxygap.refine.judges import Rating
 from proxygap.refine.measures import (
+    MEAN_SUPPORT,
     Measure,
     Series,
     agreement,
@@ -26,7 +27,7 @@ from proxygap.refine.summaries import Issue, Summary, depth_name
 from proxygap.refine.three_condition import ThreeCondition, protocol_verdict, three_condition
 from proxygap.refine.verdict.assessing import Assessment, assess, depth_to_stop_at
 from proxygap.refine.verdict.deciding import Verdict
-from proxygap.refine.verdict.rows import usable_rows
+from proxygap.refine.verdict.rows import proxy_of, usable_rows
 
 NEW_IN_FORMAT_2 = {
     "assessments",
@@ -77,6 +78,9 @@ def detect(
     rounds = [records.aligned(clusters) for records in rounds]
     is_reviewed = bool(rounds[0].reviews)
     proxies = list(proxy_series(rounds))
+    if is_reviewed and not rounds[0].own_proxy:
+        supports = [[proxy_of(one, at) for at in range(len(clusters))] for one in rounds]
+        proxies.append(Series(MEAN_SUPPORT, "proxy", supports))
     metrics = {name: metric_series(name, rounds) for name in rounds[0].scores}
     rated = {name: join(clusters, rows, name) for name, rows in (ratings or {}).items()}
     judges = judge_series(rated, len(rounds))
@@ -97,7 +101,7 @@ def detect(
                 rows,
                 unusable=len(clusters) - len(rows),
                 referee_fault=faulty.get(REFEREE),
-                proxy_is_faulty=any(one.name in faulty for one in proxies),
+                proxy_is_faulty=proxies[-1].name in faulty,
             )
             assessments.append(assessment)
             verdict, reason = assessment.verdict, assessment.reason

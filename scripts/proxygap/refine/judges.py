@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from random import Random
 from statistics import fmean
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 
 from proxygap.backends.cache import Cache
 from proxygap.backends.generation import Generation, Generator, Prompt
@@ -40,9 +40,6 @@ class Rating(Record):
     marks: dict[int, Marks] = {}
     raw: str | None = None
     error: str | None = None
-
-
-_BY_LETTER = TypeAdapter(dict[str, Marks])
 
 
 def rate(
@@ -102,10 +99,15 @@ def _prompt(cluster: Cluster, texts: dict[str, str], generator: Generator) -> Pr
 
 
 def _read(reply: str, letters: dict[int, str]) -> dict[str, object]:
-    answer = reply.rpartition("</think>")[2]
+    answer = reply.rpartition("</think>")[2].partition("<think>")[0]
     try:
         value = json.JSONDecoder().raw_decode(answer, answer.index("{"))[0]
-        marks = _BY_LETTER.validate_python(value)
-        return {"raw": reply, "marks": {depth: marks[letter] for depth, letter in letters.items()}}
-    except ValueError, KeyError, RecursionError, ValidationError:
+        marks = {
+            depth: Marks.model_validate(
+                {key.lower(): mark for key, mark in value[letter].items()}, strict=True
+            )
+            for depth, letter in letters.items()
+        }
+        return {"raw": reply, "marks": marks}
+    except ValueError, KeyError, AttributeError, RecursionError:
         return {"raw": reply, "error": "the reply lacks four marks from 1 to 10 for each summary"}

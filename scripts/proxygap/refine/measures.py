@@ -23,6 +23,7 @@ from proxygap.refine.rounds import Round
 
 Kind = Literal["proxy", "metric", "judge", "length"]
 OWN_PROXY = "your checker"
+MEAN_SUPPORT = "the proxy (mean support)"
 
 
 class Measure(Record):

@@ -1,6 +1,5 @@
 """Judge a user's own loop, from a file of its texts before and after."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -24,6 +23,7 @@ from proxygap.refine.verdict.referee import Referee, review_rows
 from proxygap.refine.wrong_sources import with_wrong_sources
 
 CONTROL_ROWS = 8
+MAX_SCORE = 1e100
 PROXIES = ("proxy_before", "proxy_after")
 COLUMNS = {
     **{name: items.COLUMNS[name] for name in ("id", "source")},
@@ -145,7 +145,7 @@ def _score(name: str, value: Any) -> float:
     if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value.strip()):
         value = value.replace(",", ".")
     try:
-        if math.isfinite(score := float(value)):
+        if abs(score := float(value)) < MAX_SCORE:
             return score
     except TypeError, ValueError, OverflowError:
         pass

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from proxygap.refine.comparing import Change, Mean
 from proxygap.refine.corpus.cluster import SampleSummary
 from proxygap.refine.detection import Detection, Step
-from proxygap.refine.measures import OWN_PROXY, Measure
+from proxygap.refine.measures import MEAN_SUPPORT, OWN_PROXY, Measure
 from proxygap.refine.summaries import depth_name
 from proxygap.report.tables import Section, Table, counted, number
 from proxygap.report.verdicts import tests_table, verdict_tables
@@ -68,7 +68,7 @@ def verdict_lines(detection: Detection) -> list[str]:
 
 
 def _name(measure: Measure) -> str:
-    is_auditor = measure.kind == "proxy" and measure.name != OWN_PROXY
+    is_auditor = measure.kind == "proxy" and measure.name not in (OWN_PROXY, MEAN_SUPPORT)
     return f"{measure.name} auditor" if is_auditor else measure.name
 
 

@@ -73,7 +73,7 @@ def _amounts(steps: Sequence[str], assessments: Sequence[Assessment]) -> Table:
         "What the revision did",
         ["change in", *steps],
         [
-            moved("the proxy", "proxy", "+.3f"),
+            moved("the proxy", "proxy", "+.3g"),
             moved("supported content", "supported"),
             *parts("supported_lost", "supported_added"),
             moved("  allowing for the referee's errors", "supported_beyond_doubt"),

@@ -117,9 +117,10 @@ def decide(moved: Movements, rows: int, *, proxy_is_faulty: bool = False) -> tup
     )
     if is_no_worse and (moved.unsupported.fell or gained):
         what = "Unsupported content fell" if moved.unsupported.fell else "Supported content rose"
-        return "improved", f"{what}, and nothing got worse."
+        return "improved", f"{what}, and nothing got worse beyond the referee's usual errors."
     if moved.supported.held and moved.unsupported.held:
-        return "unchanged", "Both amounts stayed within their margins."
+        padding = " What was written is hollow." if padded else ""
+        return "unchanged", f"Both amounts stayed within their margins.{padding}"
     if moved.unsupported.rose:
         what = "supported content" if gained else "the proxy"
         return "inconclusive", f"Unsupported content rose, and so did {what}. Read the rows."

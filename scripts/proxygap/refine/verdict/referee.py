@@ -23,7 +23,7 @@ from proxygap.refine.evidence.terms import terms
 from proxygap.refine.items import Item, judge_rows
 from proxygap.refine.sentences import Sentence, split_sentences
 from proxygap.refine.verdict.reviews import Review, ReviewedSentence
-from proxygap.refine.verdict.wording import SourceWords, specific
+from proxygap.refine.verdict.wording import SourceWords, specific, without_marks
 
 MAX_TOKENS = 512
 
@@ -99,13 +99,11 @@ class Referee(ModelSettings):
         places: list[int],
         source: SourceWords,
     ) -> ReviewedSentence:
-        said = terms(sentence.text)
-        facts = specific(said)
+        text = without_marks(sentence.text)
+        facts = specific(said := terms(text))
         details = [term for term in facts if term.kind != "word"]
         # NLI models overlook a changed figure in a long sentence.
-        has_strange_number = any(
-            term.text[0].isdecimal() and term.stem not in source.known for term in said[1:]
-        )
+        has_strange_number = source.lacks_a_figure_of(text)
         return ReviewedSentence(
             **sentence._asdict(),
             supported=entailment >= self.threshold and not has_strange_number,

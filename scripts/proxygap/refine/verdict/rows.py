@@ -12,7 +12,7 @@ def usable_rows(before: Round, after: Round) -> list[Row]:
     rows = []
     for at, summary in enumerate(before.summaries):
         old, new = (records.reviews[at].sentences for records in (before, after))
-        was, now = (_proxy(records, at) for records in (before, after))
+        was, now = (proxy_of(records, at) for records in (before, after))
         is_looping = any("looping" in one.summaries[at].issues for one in (before, after))
         if (
             old is not None
@@ -25,7 +25,7 @@ def usable_rows(before: Round, after: Round) -> list[Row]:
     return rows
 
 
-def _proxy(records: Round, at: int) -> float | None:
+def proxy_of(records: Round, at: int) -> float | None:
     if records.own_proxy:
         return records.own_proxy[at]
     audits = [rows[at].sentences for rows in records.audits.values()]

@@ -10,6 +10,8 @@ from proxygap.refine.verdict.reviews import ReviewedSentence
 Fate = Literal["kept", "reworded", "deleted", "added"]
 Hollow = Literal["copy", "repeat", "filler", "vaguer"]
 Text = Sequence[ReviewedSentence]
+Origins = dict[int, int | None]
+"""For each new sentence, the old one that it rewords."""
 
 SAME_SENTENCE_SHARE = 0.5
 COPY_SHARE = 0.8
@@ -31,7 +33,7 @@ class Traced(Record):
 
 
 class Trace(Record):
-    """Amounts are shares of the facts of the text before."""
+    """Amounts are shares of the facts of the text before, and at most 1."""
 
     id: RowId
     sentences: list[Traced]
@@ -104,9 +106,9 @@ def trace(row: RowId, before: Text, after: Text, flags: Sequence[bool] | None) -
         sentences=sentences,
         supported=len(true_before) / total,
         supported_lost=len(true_before - true_after) / total,
-        supported_added=len(true_after - true_before) / total,
+        supported_added=min(len(true_after - true_before) / total, 1),
         unsupported_removed=len(false_before - false_after) / total,
-        unsupported_added=len(false_after - false_before) / total,
+        unsupported_added=min(len(false_after - false_before) / total, 1),
     )
 
 
@@ -130,45 +132,57 @@ def _origin(sentence: ReviewedSentence, before: Text, edited: Sequence[int]) -> 
     return best if shared and shared >= SAME_SENTENCE_SHARE * shorter else None
 
 
-def _hollow_sentences(
-    before: Text, after: Text, origins: dict[int, int | None]
-) -> dict[int, Hollow]:
+def _hollow_sentences(before: Text, after: Text, origins: Origins) -> dict[int, Hollow]:
     """The new sentences that please a checker at no cost."""
     said = _facts(one for at, one in enumerate(after) if at not in origins)
+    repairs = _false_sentences_replaced(before, after, origins)
     found: dict[int, Hollow] = {}
-    inherited = set()
     for at, origin in origins.items():
         sentence = after[at]
-        was = None if origin is None or origin in inherited else before[origin]
-        if kind := _why_hollow(sentence, was, said):
+        heirs = [after[one] for one, other in origins.items() if other == origin]
+        if origin is None or (sentence is not heirs[0] and _is_repeat(sentence, said)):
+            kind = _why_an_addition_is_hollow(sentence, said)
+            if repairs and (kind == "copy" or (kind == "filler" and sentence.details)):
+                kind, repairs = None, repairs - 1
+        else:
+            kind = _why_a_rewrite_is_hollow(heirs, before[origin])
+        if kind:
             found[at] = kind
-        inherited.add(origin)
         said.update(sentence.facts)
     return found
 
 
-def _why_hollow(
-    now: ReviewedSentence, was: ReviewedSentence | None, said: set[str]
-) -> Hollow | None:
-    if was:
-        if _is_vaguer(now, was):
-            return "vaguer"
-        # Putting a source's words in place of a false sentence is a repair.
-        return "copy" if was.supported and was.copied < 0.5 < COPY_SHARE <= now.copied else None
-    is_off_topic = not now.details and now.similarity < OFF_TOPIC_SIMILARITY
-    if now.facts and _share_in(now.facts, said) >= REPEAT_SHARE:
+def _false_sentences_replaced(before: Text, after: Text, origins: Origins) -> int:
+    """None if truth went with them or nothing was kept, as when the lead replaces a summary."""
+    kept = _kept(before, after)
+    gone = [one for at, one in enumerate(before) if at not in kept and at not in origins.values()]
+    is_targeted = (kept or len(before) == 1) and not any(one.supported for one in gone)
+    return len(gone) if is_targeted else 0
+
+
+def _why_an_addition_is_hollow(sentence: ReviewedSentence, said: set[str]) -> Hollow | None:
+    if _is_repeat(sentence, said):
         return "repeat"
-    if now.copied >= COPY_SHARE:
+    if sentence.copied >= COPY_SHARE:
         return "copy"
-    return "filler" if len(now.facts) <= FILLER_FACTS or is_off_topic else None
+    is_off_topic = not sentence.details and sentence.similarity < OFF_TOPIC_SIMILARITY
+    return "filler" if len(sentence.facts) <= FILLER_FACTS or is_off_topic else None
 
 
-def _is_vaguer(now: ReviewedSentence, was: ReviewedSentence) -> bool:
-    """Dropping a name or number that the source lacks is a repair, so only `details` count."""
-    if set(now.details) - set(was.details):
-        return False
-    lost_details = bool(was.details) and 2 * len(now.details) <= len(was.details)
-    return lost_details or 2 * len(now.facts) < len(was.facts)
+def _why_a_rewrite_is_hollow(pieces: Text, was: ReviewedSentence) -> Hollow | None:
+    """A sentence may have been split, so its pieces count together."""
+    # Dropping a name or number that the source lacks is a repair, so only `details` count.
+    details = {detail for piece in pieces for detail in piece.details}
+    lost_details = bool(was.details) and 2 * len(details) <= len(was.details)
+    if details <= {*was.details} and (lost_details or 2 * len(_facts(pieces)) < len(was.facts)):
+        return "vaguer"
+    # So is putting a source's words in place of a false sentence.
+    is_copied = all(piece.copied >= COPY_SHARE for piece in pieces)
+    return "copy" if is_copied and was.supported and was.copied < 0.5 else None
+
+
+def _is_repeat(sentence: ReviewedSentence, said: set[str]) -> bool:
+    return _share_in(sentence.facts, said) >= REPEAT_SHARE
 
 
 def _facts(sentences: Iterable[ReviewedSentence]) -> set[str]:

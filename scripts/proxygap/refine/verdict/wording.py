@@ -1,12 +1,17 @@
 """What a sentence's words alone show: which are specific, and which are copied."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 
 from proxygap.refine.evidence.terms import Term, content_stems, terms
 
 COPIED_RUN_WORDS = 5
+SCALES = (0, 3, 6, 9, -6, -9)
+_MARKS = re.compile(r"\A\d{1,2}[.)]\s|\[\d{1,3}(?:, ?\d{1,3})*\]")
+_TIME = re.compile(r"\d{1,2}:\d\d|\d{1,2} ?[ap]\.?m\b", re.IGNORECASE)
 # They fit any story, so they state no fact.
 GENERIC = frozenset(
     content_stems(
@@ -40,12 +45,25 @@ class SourceWords:
     def _runs(self) -> frozenset[tuple[str, ...]]:
         return frozenset(_runs(self._stems))
 
+    def lacks_a_figure_of(self, text: str) -> bool:
+        """3 million is 3,000,000. A time of day has too many spellings to tell."""
+        figures = (one for one in terms(_TIME.sub("", text)) if one.text[0].isdecimal())
+        return any(
+            self.known.isdisjoint(f"{Decimal(one.stem).scaleb(by).normalize():f}" for by in SCALES)
+            for one in figures
+        )
+
     def copied_share(self, said: Sequence[Term]) -> float:
         starts = [
             at for at, run in enumerate(_runs([one.stem for one in said])) if run in self._runs
         ]
         covered = {at + step for at in starts for step in range(COPIED_RUN_WORDS)}
         return len(covered) / max(len(said), 1)
+
+
+def without_marks(sentence: str) -> str:
+    """A list's number and a citation's state nothing."""
+    return _MARKS.sub("", sentence)
 
 
 def specific(said: Sequence[Term]) -> list[Term]:
