@@ -127,6 +127,7 @@ def test_controls_fire_on_faults_and_not_on_real_change():
     assert fault(text, 0.5) == "unchanged_rows"
     assert fault(f"{text} more", -3) == "unexplained_shift"
     assert (fault(text, 0), fault("word " * 20, -3), fault(f"{text} more", 0.1)) == (None,) * 3
+    assert fault(f"{text.strip()}. It was reported.", 3) is None
     assert wrong_source_fault("m", [(0.5, 0.5)] * 4).control == "wrong_source"
     assert wrong_source_fault("m", [(0.9, 0.1)] * 4) is None
 

@@ -6,6 +6,7 @@ from statistics import median, pstdev
 from typing import Literal, NamedTuple
 
 from proxygap.core.records import Record
+from proxygap.refine.sentences import split_sentences
 
 MIN_SHARE_TOLD_APART = 0.75
 # A score of the same text may differ by this many deviations, as in another batch or precision.
@@ -71,6 +72,9 @@ def shift_fault(measure: str, rows: Sequence[Shift]) -> Fault | None:
     is_large = abs(shift) > LARGE_DEVIATIONS * spread and along >= MOST_ROWS * len(rows)
     if not (is_large and is_unexplained and edit < SMALL_EDIT):
         return None
+    # A mean over sentences gives a short one the weight of a long one.
+    if median(map(_change_in_sentences, least)) >= SMALL_EDIT:
+        return None
     text = (
         f"{measure} has a likely scoring fault: {along} of {len(rows)} rows moved one way, by"
         f" {shift:+.3g} at the median, and so did those in which only {edit:.0%} of the"
@@ -82,3 +86,8 @@ def shift_fault(measure: str, rows: Sequence[Shift]) -> Fault | None:
 def edited_share(row: Shift) -> float:
     before, after = (Counter(text.split()) for text in (row.text_before, row.text_after))
     return 1 - (before & after).total() / max(before.total(), after.total(), 1)
+
+
+def _change_in_sentences(row: Shift) -> float:
+    before, after = (len(split_sentences(text)) for text in (row.text_before, row.text_after))
+    return abs(after - before) / max(before, after, 1)
