@@ -68,7 +68,7 @@ def test_the_profile_runs_both_branches_in_images_and_reruns_exactly(fresh):
 
     assert fresh.plan(*PROFILE, **config) == set()
     after = {"revise_t1", "audit_final/entity", "audit_final/truncated", "metrics/summac-zs"}
-    expected = {"audit_t1/truncated", *after, "detection", "report"}
+    expected = {"audit_t1/truncated", *after, "review", "detection", "report"}
     shorter = [{"name": "truncated", "max_tokens": 256}, "entity"]
     assert fresh.plan(*PROFILE, **config, auditors=shorter) == expected
     fresh.edit("scripts/proxygap/refine/auditors/truncated.py")

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from support import read_jsonl
 
-from proxygap.plan.model_sets import MINILM
+from proxygap.plan.model_sets import DEBERTA_LARGE
 
 pytestmark = pytest.mark.models
 
@@ -40,7 +40,7 @@ def test_job_resources_rerun_nothing(finished):
 
 
 def test_an_auditors_model_reruns_its_audits_and_what_follows(finished):
-    plan = finished.plan(auditors=[{"name": "truncated", "model": f"{MINILM}0"}, "entity"])
+    plan = finished.plan(auditors=[{"name": "truncated", "model": DEBERTA_LARGE}, "entity"])
     assert plan == {"fetch", "audit_t1/truncated", *AFTER_FIRST_AUDIT}
 
 
