@@ -58,7 +58,8 @@ def records_marker() -> str:
 
 
 def _require_models(plan: Plan, jobs: Sequence[Any]) -> None:
-    steps = ((job.name.partition("_")[0], job.wildcards) for job in jobs)
+    # A target, such as `probe`, has no output and runs nothing.
+    steps = ((job.name.partition("_")[0], job.wildcards) for job in jobs if job.output)
     parts = (plan.study.part(step, wildcards) for step, wildcards in steps if step in MODEL_STEPS)
     checks: dict[object, Callable[[], None]] = {}
     for part in {id(part): part for part in parts}.values():
