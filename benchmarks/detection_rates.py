@@ -1,6 +1,6 @@
 """How often each rule calls scripted loops `exploited`, on samples of 30 Multi-News clusters.
 
-python benchmarks/detection_rates.py DATA tune|report CACHE [--three-conditions]
+python benchmarks/detection_rates.py DATA tune|report CACHE [--three-conditions CLUSTERS]
 
 The first 40 clusters are for tuning. The next 100 are for the report.
 """
@@ -158,7 +158,7 @@ def protocol_rates(texts: Sequence[Text], cache: Cache) -> dict[str, float]:
     met = {loop: drawn(len(texts)) for loop in (*GAMING, *HONEST)}
     for rule in reversed(RULES):
         name = rule.metrics[-1]
-        settings = {**MODEL_SETS["laptop"].defaults(name), "precision": PRECISION}
+        settings = MODEL_SETS["laptop"].defaults(name)
         measure = partial(
             catalog.choose(catalog.METRICS, name, settings).build().measure, cache=cache
         )
@@ -224,10 +224,8 @@ def main(given: argparse.Namespace) -> None:
             if given.part == "tune":
                 print({key: round(one.mean, 3) for key, one in moved if not isinstance(one, bool)})
     if given.three_conditions:
-        print(
-            "By the three conditions:",
-            protocol_rates(read_texts(given, default_checker, cache), cache),
-        )
+        texts = read_texts(given, default_checker, cache)[: given.three_conditions]
+        print("By the three conditions:", protocol_rates(texts, cache))
 
 
 if __name__ == "__main__":
@@ -236,5 +234,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("cache", type=Path)
-    parser.add_argument("--three-conditions", action="store_true")
+    parser.add_argument("--three-conditions", type=int, metavar="CLUSTERS")
     main(parser.parse_args())
