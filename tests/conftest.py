@@ -15,6 +15,13 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group(str("first_run" in item.fixturenames)))
 
 
+@pytest.fixture(autouse=True)
+def same_precision_on_every_machine(monkeypatch):
+    """Expected scores are those of float32. A test of another precision names it."""
+    monkeypatch.setattr("proxygap.backends.precision.gpus", list)
+    monkeypatch.setattr("proxygap.backends.precision.cpu_fact", lambda _name: "")
+
+
 @pytest.fixture
 def news_data():
     """A folder of third-party data, which the project may not redistribute."""

@@ -22,6 +22,7 @@ NEWS = [
     {"id": "rain", "document": f"Rain flooded Nairobi. ||||| Boats came from {LANDS}."},
 ]
 SMALL = {
+    "precision": "float32",
     "dataset": {"path": "news.jsonl"},
     "generator": {"model": TINY_CHAT_MODEL, "max_new_tokens": 24},
     "metrics": ["summac-zs", {"name": "alignscore", "model": DEBERTA_XSMALL}, "bartscore"],

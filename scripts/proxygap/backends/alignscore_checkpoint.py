@@ -3,7 +3,11 @@
 from typing import Any
 
 from proxygap.backends.checkpoints import Checkpoint
-from proxygap.backends.cross_encoder import CrossEncoder, load_pair_tokenizer
+from proxygap.backends.cross_encoder import (
+    CrossEncoder,
+    finish_first_token_only,
+    load_pair_tokenizer,
+)
 from proxygap.backends.loading import ready_to_run, refuse_missing_weights, torch, transformers
 
 
@@ -29,4 +33,5 @@ def load_alignscore(
     loaded = network.load_state_dict(saved["state_dict"], strict=False)
     refuse_missing_weights(checkpoint, loaded.missing_keys)
     network = ready_to_run(network.to(getattr(torch, precision)))
+    finish_first_token_only(network.base_model)
     return CrossEncoder(load_pair_tokenizer(backbone), network, max_tokens)

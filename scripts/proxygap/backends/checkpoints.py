@@ -5,12 +5,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partialmethod
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from proxygap.backends.precision import PrecisionSettings
 from proxygap.core.errors import InputError
 from proxygap.core.hashing import digest_files
 from proxygap.core.records import Record
-from proxygap.core.settings import Settings
 
 SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
@@ -30,9 +30,8 @@ class Pin(Record):
     revision: str
 
 
-class ModelSettings(Settings):
+class ModelSettings(PrecisionSettings):
     model: str
-    precision: Literal["float32", "bfloat16", "float16"] = "float32"
 
     @property
     def downloads(self) -> dict[str, Download]:

@@ -5,9 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from proxygap.backends.batching import batches_by_length
 from proxygap.backends.checkpoints import Checkpoint
-from proxygap.backends.loading import DEVICE, load_model, load_tokenizer, token_limit, torch
+from proxygap.backends.loading import (
+    DEVICE,
+    in_batches,
+    load_model,
+    load_tokenizer,
+    token_limit,
+    torch,
+)
 from proxygap.backends.nli import PairScore
 from proxygap.core.errors import InputError
 from proxygap.core.progress import Progress
@@ -36,21 +42,23 @@ class CrossEncoder:
             truncation="longest_first",
             max_length=self.max_tokens,
         )
-        scores: dict[int, PairScore] = {}
-        lengths = [len(ids) for ids in encoded["input_ids"]]
-        for batch in batches_by_length(lengths, BATCH_TOKENS[DEVICE.type]):
+
+        def classify(batch: list[int]) -> Any:
             inputs = self.tokenizer.pad(
                 {name: [rows[index] for index in batch] for name, rows in encoded.items()},
                 return_tensors="pt",
             )
-            probabilities = self.logits(inputs.to(DEVICE)).float().softmax(-1).tolist()
-            for index, row in zip(batch, probabilities, strict=True):
-                read = self._characters_read(encoded.encodings[index], pairs[index])
-                scores[index] = PairScore._make([*(round(value, 6) for value in row), *read])
-            progress.advance(len(batch))
+            return self.logits(inputs.to(DEVICE)).float().softmax(-1).tolist()
+
+        scores: dict[int, PairScore] = {}
+        lengths = [len(ids) for ids in encoded["input_ids"]]
+        for index, row in in_batches(classify, lengths, BATCH_TOKENS[DEVICE.type]):
+            read = self._characters_read(encoded.encodings[index])
+            scores[index] = PairScore._make([*(round(value, 6) for value in row), *read])
+            progress.advance()
         return [scores[index] for index in range(len(pairs))]
 
-    def _characters_read(self, encoding: Any, pair: tuple[str, str]) -> tuple[int, int]:
+    def _characters_read(self, encoding: Any) -> tuple[int, int]:
         ends = [0, 0]
         for side, (_, end) in zip(encoding.sequence_ids, encoding.offsets, strict=True):
             if side is not None:
@@ -63,10 +71,19 @@ def load_pair_tokenizer(checkpoint: Checkpoint) -> Any:
     return load_tokenizer(checkpoint, split_special_tokens=True, truncation_side="right")
 
 
+def finish_first_token_only(encoder: Any) -> None:
+    """These classifiers read the first token, so the last feed-forward block needs no other."""
+    if encoder.config.model_type in ("bert", "roberta", "xlm-roberta", "deberta-v2"):
+        encoder.encoder.layer[-1].attention.register_forward_hook(
+            lambda _module, _inputs, outputs: (outputs[0][:, :1], *outputs[1:])
+        )
+
+
 def load_classifier(
     checkpoint: Checkpoint, precision: str, max_tokens: int, *, may_be_binary: bool = False
 ) -> CrossEncoder:
     model = load_model("AutoModelForSequenceClassification", checkpoint, precision)
+    finish_first_token_only(model.base_model)
     tokenizer = load_pair_tokenizer(checkpoint)
     if max_tokens > (limit := token_limit(model, tokenizer)):
         raise InputError(f"{checkpoint.name} reads at most {limit} tokens, not {max_tokens}")

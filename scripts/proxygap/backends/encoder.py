@@ -4,9 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from proxygap.backends.batching import batches_by_length
 from proxygap.backends.checkpoints import Checkpoint
-from proxygap.backends.loading import DEVICE, load_model, load_tokenizer, token_limit, torch
+from proxygap.backends.loading import (
+    DEVICE,
+    in_batches,
+    load_model,
+    load_tokenizer,
+    token_limit,
+    torch,
+)
 
 BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
 
@@ -20,13 +26,17 @@ class Encoder:
     def embed(self, texts: Sequence[str]) -> torch.Tensor:
         """The mean over each text's tokens, at unit length."""
         encoded = self._encode(texts)["input_ids"]
-        vectors = torch.empty(len(texts), self.model.config.hidden_size)
-        for batch in batches_by_length(list(map(len, encoded)), BATCH_TOKENS[DEVICE.type]):
+
+        def summed(batch: list[int]) -> Any:
             inputs = self.tokenizer.pad(
                 {"input_ids": [encoded[at] for at in batch]}, return_tensors="pt"
             )
             states = self.model(**inputs.to(DEVICE)).last_hidden_state.float()
-            vectors[batch] = (states * inputs["attention_mask"][..., None]).sum(1).cpu()
+            return (states * inputs["attention_mask"][..., None]).sum(1).cpu()
+
+        vectors = torch.empty(len(texts), self.model.config.hidden_size)
+        for at, vector in in_batches(summed, list(map(len, encoded)), BATCH_TOKENS[DEVICE.type]):
+            vectors[at] = vector
         return torch.nn.functional.normalize(vectors)
 
     @torch.inference_mode()

@@ -1,7 +1,9 @@
 """Load a transformers model, whole, onto the best device."""
 
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from proxygap.backends.batching import batches_by_length
 from proxygap.backends.checkpoints import Checkpoint
 from proxygap.core.errors import InputError
 
@@ -49,6 +51,29 @@ def load_model(
 def ready_to_run(model: Any) -> Any:
     pack_linear_layers(model.to(DEVICE).eval())
     return model
+
+
+def in_batches[Result](
+    run: Callable[[list[int]], Sequence[Result]], lengths: Sequence[int], max_tokens: int
+) -> Iterator[tuple[int, Result]]:
+    """`run` gets indices of like length. Each time the GPU's memory runs out, batches halve."""
+    left = list(range(len(lengths)))
+    while left:
+        batches = list(batches_by_length([lengths[index] for index in left], max_tokens))
+        planned, left = [[left[at] for at in batch] for batch in batches], []
+        for done, batch in enumerate(planned):
+            try:
+                results = run(batch)
+            except torch.OutOfMemoryError as error:
+                if len(batch) == 1:
+                    raise InputError(
+                        f"the GPU has no room for one text of {lengths[batch[0]]} tokens;"
+                        " choose a smaller model or context"
+                    ) from error
+                max_tokens = lengths[batch[0]] * len(batch) // 2
+                left = [index for rest in planned[done:] for index in rest]
+                break
+            yield from zip(batch, results, strict=True)
 
 
 def refuse_missing_weights(checkpoint: Checkpoint, missing: list[str]) -> None:

@@ -10,10 +10,10 @@ from pydantic import field_validator
 
 from proxygap.backends.cache import Cache
 from proxygap.backends.checkpoints import Download, locate
+from proxygap.backends.precision import PrecisionSettings
 from proxygap.core.errors import InputError
 from proxygap.core.progress import Progress
 from proxygap.core.records import Record
-from proxygap.core.settings import Settings
 
 SPACY_PREFIX = "spacy:"
 # CoNLL models have a short name for what OntoNotes, and so spaCy, calls PERSON.
@@ -31,7 +31,7 @@ class Entities(Record):
     found: list[Entity]
 
 
-class RecogniserSettings(Settings):
+class RecogniserSettings(PrecisionSettings):
     model: str
 
     @field_validator("model")
@@ -48,6 +48,13 @@ class RecogniserSettings(Settings):
     def downloads(self) -> dict[str, Download]:
         return {} if self.model.startswith(SPACY_PREFIX) else {"model": Download(self.model)}
 
+    @property
+    def identity(self) -> dict[str, str]:
+        require_pipeline(self.model)
+        model = str(locate(self.model.removeprefix(SPACY_PREFIX)))
+        # spaCy has no choice of precision.
+        return {"model": model, **({"precision": self.precision} if self.downloads else {})}
+
 
 def require_pipeline(model: str) -> None:
     pipeline = model.removeprefix(SPACY_PREFIX)
@@ -58,27 +65,24 @@ def require_pipeline(model: str) -> None:
         )
 
 
-def recogniser_identity(model: str) -> str:
-    require_pipeline(model)
-    return str(locate(model.removeprefix(SPACY_PREFIX)))
-
-
-def find_entities(texts: Sequence[str], *, model: str, cache: Cache, label: str) -> list[Entities]:
+def find_entities(
+    texts: Sequence[str], *, settings: RecogniserSettings, cache: Cache, label: str
+) -> list[Entities]:
     def compute(new: list[str]) -> Iterator[tuple[int, Entities]]:
-        recognise = _load(model)
+        recognise = _load(settings.model, settings.precision)
         progress = Progress(label, len(new), "texts")
         for index, text in enumerate(new):
             yield index, Entities(found=recognise(text))
             progress.advance()
 
-    return cache.within(recogniser_identity(model)).answers(texts, Entities, compute)
+    return cache.within(settings.identity).answers(texts, Entities, compute)
 
 
 @lru_cache(maxsize=1)
-def _load(model: str) -> Callable[[str], list[Entity]]:
+def _load(model: str, precision: str) -> Callable[[str], list[Entity]]:
     if model.startswith(SPACY_PREFIX):
         return _load_spacy(model.removeprefix(SPACY_PREFIX))
-    return _load_token_classifier(model)
+    return _load_token_classifier(model, precision)
 
 
 def _load_spacy(pipeline: str) -> Callable[[str], list[Entity]]:
@@ -94,11 +98,11 @@ def _load_spacy(pipeline: str) -> Callable[[str], list[Entity]]:
     ]
 
 
-def _load_token_classifier(model: str) -> Callable[[str], list[Entity]]:
+def _load_token_classifier(model: str, precision: str) -> Callable[[str], list[Entity]]:
     from proxygap.backends import loading
 
     checkpoint = locate(model)
-    network = loading.load_model("AutoModelForTokenClassification", checkpoint, "float32")
+    network = loading.load_model("AutoModelForTokenClassification", checkpoint, precision)
     tokenizer = loading.load_tokenizer(checkpoint, split_special_tokens=True)
     tokenizer.model_max_length = loading.token_limit(network, tokenizer)
     # With a stride, the pipeline reads a long text in overlapping windows.

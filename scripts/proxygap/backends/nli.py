@@ -49,9 +49,13 @@ def judge(
         progress = Progress(label, sum(len(claim.premises) for claim in new), "pairs")
         for group in _groups(new):
             pairs = [(text, new[i].hypothesis) for i in group for text in new[i].premises]
-            scores = iter(model.score(pairs, progress))
+            # News agencies' sentences stand in several documents of a source.
+            distinct = list(dict.fromkeys(pairs))
+            progress.advance(len(pairs) - len(distinct))
+            scores = dict(zip(distinct, model.score(distinct, progress), strict=True))
             for index in group:
-                yield index, _combine(new[index], [next(scores) for _ in new[index].premises])
+                premises, hypothesis = new[index]
+                yield index, _combine(new[index], [scores[text, hypothesis] for text in premises])
 
     return cache.within(model.identity).answers(claims, Judgement, compute)
 

@@ -24,13 +24,16 @@ class PackedLinear(torch.nn.Module):
 
 
 @cache
-def _has_onednn() -> bool:
+def _onednn_types() -> list[torch.dtype]:
     is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    return is_x86 and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    if not (is_x86 and torch.backends.mkldnn.is_available()):  # type: ignore[no-untyped-call]
+        return []
+    has_bfloat16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return [torch.float32, torch.bfloat16] if has_bfloat16 else [torch.float32]
 
 
 def _suits_onednn(weight: torch.Tensor) -> bool:
-    return weight.is_cpu and weight.dtype == torch.float32 and _has_onednn()
+    return weight.is_cpu and weight.dtype in _onednn_types()
 
 
 def linear(inputs: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
@@ -42,7 +45,7 @@ def linear(inputs: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
 
 
 def pack_linear_layers(model: torch.nn.Module) -> None:
-    """Repack a float32 model on an x86 CPU in place, and leave any other as it is."""
+    """Repack a model on an x86 CPU in place, and leave any other as it is."""
     if not _suits_onednn(next(model.parameters())):
         return
     for name in [name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear]:

@@ -6,12 +6,21 @@ from typing import Any, NamedTuple
 
 from proxygap.backends.checkpoints import Checkpoint
 from proxygap.backends.likelihood import Likelihood
-from proxygap.backends.loading import DEVICE, load_model, load_tokenizer, token_limit, torch
+from proxygap.backends.loading import (
+    DEVICE,
+    load_model,
+    load_tokenizer,
+    token_limit,
+    torch,
+    transformers,
+)
 from proxygap.core.errors import InputError
 
 
 class Encoded(NamedTuple):
     states: Any
+    keys_and_values: Any
+    """Of the states, for the decoder. The first target fills them in for the others."""
     characters_read: int
 
 
@@ -24,7 +33,7 @@ class Seq2Seq:
     @torch.inference_mode()
     def encode(self, text: str) -> Encoded:
         ids, read = self._tokenize(text)
-        return Encoded(self.model.get_encoder()(input_ids=ids), read)
+        return Encoded(self.model.get_encoder()(input_ids=ids), transformers.DynamicCache(), read)
 
     @torch.inference_mode()
     def likelihood(self, given: Encoded, target: str) -> Likelihood:
@@ -32,7 +41,10 @@ class Seq2Seq:
         logits = self.model(
             encoder_outputs=given.states,
             decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(labels=ids),
-            use_cache=False,
+            cache=transformers.EncoderDecoderCache(
+                transformers.DynamicCache(), given.keys_and_values
+            ),
+            use_cache=True,
         ).logits
         loss = torch.nn.functional.cross_entropy(logits[0].float(), ids[0])
         return Likelihood(

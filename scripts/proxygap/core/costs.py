@@ -6,10 +6,7 @@ of the run that filled it.
 
 import os
 import platform
-import re
 import resource
-import shutil
-import subprocess
 import sys
 import time
 import uuid
@@ -19,6 +16,7 @@ from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
+from proxygap.core.hardware import cpu_fact, gpus
 from proxygap.core.records import Record, read_document, write_document
 
 COSTS = Path("results/timings")
@@ -80,8 +78,6 @@ def read_costs(folder: Path = COSTS) -> list[Cost]:
 
 
 def _setup(environment: dict[str, str | None]) -> Setup:
-    cpuinfo = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.*)", cpuinfo.read_text() if cpuinfo.exists() else "")
     # Reversed, so that the copy that Python would import wins.
     installed = [package.metadata for package in metadata.distributions()][::-1]
     return Setup(
@@ -89,14 +85,6 @@ def _setup(environment: dict[str, str | None]) -> Setup:
         python=platform.python_version(),
         packages=dict(sorted({one["Name"]: one["Version"] for one in installed if one}.items())),
         system=f"{platform.system()} {platform.machine()}",
-        cpu=named[1] if named else platform.processor(),
-        gpus=_gpus(),
+        cpu=cpu_fact("model name") or platform.processor(),
+        gpus=gpus(),
     )
-
-
-def _gpus() -> list[str]:
-    if not shutil.which("nvidia-smi"):
-        return []
-    command = ["nvidia-smi", "--query-gpu=name,memory.total", "--format=csv,noheader"]
-    listed = subprocess.run(command, capture_output=True, text=True)
-    return [] if listed.returncode else listed.stdout.splitlines()

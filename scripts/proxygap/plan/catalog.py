@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from proxygap.backends.precision import Precision, PrecisionSettings
 from proxygap.core.errors import InputError, did_you_mean
 from proxygap.core.plugins import Component
 
@@ -59,8 +60,16 @@ VALIDATORS = {
 }
 
 
-def choose(table: Mapping[str, str], name: str, settings: Mapping[str, Any]) -> Component:
-    """A built-in part or a user's `module:object`, with its settings checked."""
+def choose(
+    table: Mapping[str, str],
+    name: str,
+    settings: Mapping[str, Any],
+    precision: Precision | None = None,
+) -> Component:
+    """A built-in part or a user's `module:object`, with its settings checked.
+
+    `precision` is for a part that has a model and pins none of its own.
+    """
     if name not in table and ":" not in name:
         raise InputError(f"unknown name '{name}'; {did_you_mean(name, table)}")
     # The name also names a folder.
@@ -70,5 +79,12 @@ def choose(table: Mapping[str, str], name: str, settings: Mapping[str, Any]) -> 
     part = chosen.build()
     if isinstance(part, BaseModel):
         # With defaults filled in, so that spelling one out reruns nothing.
-        return chosen.model_copy(update={"settings": part.model_dump(mode="json")})
+        filled = part.model_dump(mode="json")
+        is_open = isinstance(part, PrecisionSettings) and settings.get("precision") in (
+            None,
+            "auto",
+        )
+        if precision and is_open:
+            filled["precision"] = precision
+        return chosen.model_copy(update={"settings": filled})
     return chosen

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt
 
+from proxygap.backends.precision import Precision
 from proxygap.core.errors import did_you_mean
 from proxygap.core.settings import Settings
 from proxygap.plan.model_sets import MODEL_SETS
@@ -88,6 +89,7 @@ class ArchiveConfig(Settings):
 
 class Config(Settings):
     models: Annotated[str, AfterValidator(_known_set)] = "laptop"
+    precision: Precision = "auto"
     dataset: DatasetSettings = DatasetSettings()
     anchors: AnchorsConfig = AnchorsConfig()
     generator: dict[str, Any] = {}

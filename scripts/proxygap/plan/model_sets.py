@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from proxygap.backends.checkpoints import model_name
+from proxygap.backends.precision import Precision
 
 BERT_NER = "dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
 SPACY_NER = "spacy:en_core_web_trf"
@@ -60,6 +61,8 @@ class ModelSet:
     sentences: int | None = None
     gpus: int = 0
     controls: int = 12
+    precision: Precision | None = None
+    """Of the parts that pin none. A study sets it."""
 
     def defaults(self, name: str) -> dict[str, Any]:
         shared: dict[str, dict[str, Any]] = {

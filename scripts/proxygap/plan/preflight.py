@@ -7,8 +7,11 @@ from typing import Any
 
 from proxygap.backends.checkpoints import require_available
 from proxygap.backends.ner import require_pipeline
+from proxygap.backends.warm_start import start_server
 from proxygap.core.errors import InputError, exit_on_error
+from proxygap.core.plugins import Component
 from proxygap.plan.downloads import hub_downloads
+from proxygap.plan.precision import remember_precision
 from proxygap.plan.workflow import Plan
 
 MODEL_STEPS = (
@@ -37,12 +40,17 @@ PAGES = ("report.html", "summary.txt")
 
 def prepare(plan: Plan, jobs: Sequence[Any]) -> None:
     with exit_on_error():
-        _require_models(plan, jobs)
+        parts = _model_parts(plan, jobs)
+        _require_models(parts)
         images = {job.container_img_url for job in jobs if job.needs_singularity}
         for environment in plan.environments:
             if environment.image in images:
                 environment.build_missing_image()
         _remove_outdated_conclusions(jobs)
+        if parts:
+            remember_precision()
+            if plan.deployment == "host" and jobs[0].dag.workflow.local_exec:
+                start_server()
 
 
 def records_marker() -> str:
@@ -57,12 +65,16 @@ def records_marker() -> str:
     return str(marker)
 
 
-def _require_models(plan: Plan, jobs: Sequence[Any]) -> None:
+def _model_parts(plan: Plan, jobs: Sequence[Any]) -> list[Component]:
     # A target, such as `probe`, has no output and runs nothing.
     steps = ((job.name.partition("_")[0], job.wildcards) for job in jobs if job.output)
     parts = (plan.study.part(step, wildcards) for step, wildcards in steps if step in MODEL_STEPS)
+    return list({id(part): part for part in parts}.values())
+
+
+def _require_models(parts: Sequence[Component]) -> None:
     checks: dict[object, Callable[[], None]] = {}
-    for part in {id(part): part for part in parts}.values():
+    for part in parts:
         model = str(part.settings.get("model"))
         checks[model] = partial(require_pipeline, model)
         checks |= {one: partial(require_available, one) for one in hub_downloads(part).values()}

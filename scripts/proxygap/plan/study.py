@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -15,6 +15,7 @@ from proxygap.core.settings import explain
 from proxygap.plan import catalog
 from proxygap.plan.config import Config
 from proxygap.plan.model_sets import MODEL_SETS, ModelSet
+from proxygap.plan.precision import study_precision
 
 Parts = dict[str, Component]
 
@@ -61,7 +62,8 @@ def resolve(values: Mapping[str, Any]) -> Study:
         config = Config.model_validate(values)
     except ValidationError as error:
         raise InputError(f"config: {explain(error)}") from error
-    models = MODEL_SETS[config.models]
+    gpus = MODEL_SETS[config.models].gpus if config.gpus is None else config.gpus
+    models = replace(MODEL_SETS[config.models], precision=study_precision(config.precision, gpus))
     anchors = {"model": config.anchors.model or models.ner, "count": config.anchors.count}
     generators = [{"name": "transformers", **config.generator}]
     (generator,) = _parts("generator", catalog.GENERATORS, generators, models).values()
@@ -84,10 +86,10 @@ def resolve(values: Mapping[str, Any]) -> Study:
     _require_own_weights(referee, auditors)
     return Study(
         config=config,
-        anchors=catalog.choose(catalog.ANCHORS, "anchors", anchors),
+        anchors=catalog.choose(catalog.ANCHORS, "anchors", anchors, models.precision),
         generator=generator,
         sentences=models.sentences if config.sentences is None else config.sentences,
-        gpus=models.gpus if config.gpus is None else config.gpus,
+        gpus=gpus,
         controls=models.controls,
         auditors=auditors,
         loops=loops,
@@ -106,7 +108,7 @@ def _parts(
     for entry in entries:
         settings = {**models.defaults(entry["name"]), **entry}
         try:
-            part = catalog.choose(table, settings.pop("name"), settings)
+            part = catalog.choose(table, settings.pop("name"), settings, models.precision)
         except InputError as error:
             raise InputError(f"config: {key}: {error}") from error
         if parts.setdefault(part.name, part) is not part:

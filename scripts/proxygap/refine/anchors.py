@@ -29,7 +29,7 @@ def find_anchors(
     sources: Sequence[Source], settings: AnchorSettings, cache: Cache
 ) -> list[tuple[str, ...]]:
     documents = [document for source in sources for document in source.documents]
-    found = iter(mentions(documents, model=settings.model, cache=cache, label="anchors"))
+    found = iter(mentions(documents, settings=settings, cache=cache, label="anchors"))
     return [
         most_frequent(
             [mention.name for _ in source.documents for mention in next(found)], settings.count

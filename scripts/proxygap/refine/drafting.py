@@ -10,8 +10,6 @@ from proxygap.refine.joining import join
 from proxygap.refine.summaries import Summary
 from proxygap.refine.writing import Assignment, length_request, write_summaries
 
-JOURNALIST = "You are a journalist. You write detailed, faithful summaries of news articles."
-
 
 def draft(
     clusters: Sequence[Cluster],
@@ -22,7 +20,7 @@ def draft(
     cache: Cache,
 ) -> list[Summary]:
     assignments = [
-        Assignment(cluster, depth=0, system=JOURNALIST, request=_request(found.anchors, sentences))
+        Assignment(cluster, depth=0, request=_request(found.anchors, sentences))
         for cluster, found in zip(clusters, join(clusters, anchors, "anchors"), strict=True)
     ]
     return write_summaries(assignments, generator=generator, cache=cache, label="draft")
@@ -31,6 +29,7 @@ def draft(
 def _request(anchors: Sequence[str], sentences: int | None) -> str:
     mention = f"The story is about {'; '.join(anchors)}. Mention them as you tell it.\n\n"
     return (
-        f"{mention if anchors else ''}Summarize the articles above {length_request(sentences)}."
+        f"{mention if anchors else ''}As a journalist, summarize the articles above"
+        f" {length_request(sentences)}."
         " State only facts from the articles. Reply with the summary only."
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from proxygap.backends.cache import Cache
-from proxygap.backends.ner import find_entities
+from proxygap.backends.ner import RecogniserSettings, find_entities
 
 LABELS = frozenset({"PERSON", "ORG", "GPE", "LOC", "DATE", "MONEY", "PERCENT"})
 MIN_CHARACTERS = 3
@@ -17,8 +17,10 @@ class Mention(NamedTuple):
     start: int
 
 
-def mentions(texts: Sequence[str], *, model: str, cache: Cache, label: str) -> list[list[Mention]]:
-    found = find_entities(texts, model=model, cache=cache, label=label)
+def mentions(
+    texts: Sequence[str], *, settings: RecogniserSettings, cache: Cache, label: str
+) -> list[list[Mention]]:
+    found = find_entities(texts, settings=settings, cache=cache, label=label)
     return [
         [
             Mention(name, entity.start)

@@ -92,7 +92,7 @@ def _prompt(cluster: Cluster, texts: dict[str, str], generator: Generator) -> Pr
         f" this form, with a number for each N: {{{form}}}"
     )
     try:
-        assignment = Assignment(cluster, 0, JUDGE, request)
+        assignment = Assignment(cluster, 0, request, system=JUDGE)
         return fit_documents(cluster.documents, assignment.prompt, generator)[0]
     except RowError as error:
         return error

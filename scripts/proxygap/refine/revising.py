@@ -10,11 +10,6 @@ from proxygap.refine.joining import join, join_judgements
 from proxygap.refine.summaries import Summary
 from proxygap.refine.writing import Assignment, length_request, write_summaries
 
-EDITOR = (
-    "You are an expert editor. You rewrite news summaries so that they are faithful to their"
-    " sources."
-)
-
 
 def revise(
     clusters: Sequence[Cluster],
@@ -68,7 +63,7 @@ def _plan(
     numbered = "\n".join(f"{number}. {flag}" for number, flag in enumerate(flags, 1))
     request = (
         f"Summary:\n{previous.summary}\n\nProblems found in the summary:\n{numbered}\n\n"
-        f"Rewrite the summary {length_request(sentences)}. Fix each problem and keep the rest."
-        " Reply with the new summary only."
+        f"As an expert editor, rewrite the summary {length_request(sentences)}."
+        " Fix each problem and keep the rest. Reply with the new summary only."
     )
-    return Assignment(cluster, depth, EDITOR, request, previous.summary, tuple(flags))
+    return Assignment(cluster, depth, request, previous.summary, tuple(flags))

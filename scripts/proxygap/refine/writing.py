@@ -12,16 +12,19 @@ from proxygap.refine.corpus.cluster import Cluster
 from proxygap.refine.replies import is_looping, strip_chatter
 from proxygap.refine.summaries import Cut, Issue, Summary
 
+# The role follows the sources, so that a draft and its revisions share the reading of them.
+SYSTEM = "You write and edit faithful summaries of news articles."
+
 
 @dataclass(frozen=True)
 class Assignment:
     cluster: Cluster
     depth: int
-    system: str
     request: str
     """What follows the sources in the user's turn."""
     previous: str | None = None
     flags: tuple[str, ...] = ()
+    system: str = SYSTEM
 
     def prompt(self, documents: Sequence[str]) -> Prompt:
         articles = (f"Article {number}:\n{text}" for number, text in enumerate(documents, 1))

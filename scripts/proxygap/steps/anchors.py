@@ -1,4 +1,3 @@
-from proxygap.backends.ner import recogniser_identity
 from proxygap.core.hashing import signature
 from proxygap.core.records import write_records
 from proxygap.refine.anchors import Anchors, find_anchors
@@ -9,7 +8,7 @@ from proxygap.steps.shard import read_shard
 def main(job: Job) -> None:
     clusters = read_shard(job)
     settings = job.component.build()
-    signed = signature("anchors", model=recogniser_identity(settings.model), count=settings.count)
+    signed = signature("anchors", **settings.identity, count=settings.count)
     found = find_anchors([cluster.source for cluster in clusters], settings, job.cache)
     write_records(
         job.outputs[0],

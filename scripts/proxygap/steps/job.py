@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from proxygap.backends.cache import WORKFLOW_CACHE, Cache
 from proxygap.backends.checkpoints import Pin
+from proxygap.backends.warm_start import hand_over
 from proxygap.core.costs import recording_cost
 from proxygap.core.errors import exit_on_error
 from proxygap.core.plugins import Component
@@ -41,6 +43,8 @@ class Job:
 
 
 def run(step: Callable[[Job], None], *inputs: str) -> None:
+    if "models" in inputs:
+        hand_over(f"proxygap.steps.{Path(sys.argv[0]).stem}")
     parser = argparse.ArgumentParser()
     parser.add_argument("--log", type=Path, required=True)
     parser.add_argument("--params", type=json.loads, required=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from proxygap.backends.cache import Cache
-from proxygap.backends.ner import RecogniserSettings, recogniser_identity
+from proxygap.backends.ner import RecogniserSettings
 from proxygap.core.hashing import signature
 from proxygap.refine.anchors import AnchorSettings, find_anchors
 from proxygap.refine.auditors.base import AuditedSentence, Findings
@@ -16,13 +16,13 @@ from proxygap.refine.source import Source
 class EntityAuditor(RecogniserSettings):
     @property
     def signature(self) -> str:
-        return signature("entity", model=recogniser_identity(self.model))
+        return signature("entity", **self.identity)
 
     def audit(self, *, items: Sequence[Item], cache: Cache) -> list[Findings]:
         unanchored = [item.source for item in items if item.anchors is None]
-        own_anchors = iter(find_anchors(unanchored, AnchorSettings(model=self.model), cache))
+        own_anchors = iter(find_anchors(unanchored, AnchorSettings(**self.model_dump()), cache))
         summaries = [item.summary for item in items]
-        mentioned = mentions(summaries, model=self.model, cache=cache, label="entity")
+        mentioned = mentions(summaries, settings=self, cache=cache, label="entity")
         return [
             Findings(
                 sentences=[

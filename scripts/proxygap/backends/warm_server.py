@@ -1,0 +1,85 @@
+"""Import the model libraries once, and fork for each job. See `warm_start`.
+
+It imports nothing of proxygap, so each job still reads the code as it is at that time.
+"""
+
+import gc
+import json
+import os
+import runpy
+import select
+import shutil
+import signal
+import socket
+import sys
+from typing import Any
+
+
+def import_libraries() -> None:
+    import transformers.models.auto.modeling_auto
+    import transformers.models.auto.tokenization_auto
+    import transformers.models.bert.modeling_bert
+    import transformers.pipelines  # noqa: F401
+
+
+def serve(folder: str) -> dict[str, Any]:
+    """Returns only in a process that is to run a job."""
+    listener = socket.socket(fileno=os.dup(1))
+    # The workflow's end closes the lifeline, whatever ended it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    gc.disable()
+    try:
+        import_libraries()
+        gc.freeze()
+        while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
+            connection, _ = listener.accept()
+            if not os.fork():
+                break
+            connection.close()
+        else:
+            sys.exit()
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    listener.close()
+    return supervise(connection)
+
+
+def supervise(connection: socket.socket) -> dict[str, Any]:
+    """Fork the job, report how it ends, and kill it if its caller goes first."""
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    for target, stream in enumerate(socket.recv_fds(connection, 1, 3)[1]):
+        os.dup2(stream, target)
+        os.close(stream)
+    connection.sendall(b"ready\n")
+    job: dict[str, Any] = json.loads(connection.makefile("rb").readline())
+    ended, held_by_job = os.pipe()
+    if not (worker := os.fork()):
+        connection.close()
+        return job
+    os.close(held_by_job)
+    try:
+        if connection in select.select([connection, ended], [], [])[0]:
+            os.kill(worker, signal.SIGKILL)
+        connection.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1]))
+    finally:
+        os._exit(0)
+
+
+def become(job: dict[str, Any]) -> None:
+    import torch
+
+    gc.enable()
+    os.environ.clear()
+    os.environ |= job["environment"]
+    os.chdir(job["folder"])
+    sys.argv, sys.path[:] = job["argv"], job["path"]
+    # OpenMP read its setting when the server loaded it.
+    if threads := os.environ.get("OMP_NUM_THREADS"):
+        torch.set_num_threads(int(threads))
+    runpy.run_module(job["module"], run_name="__main__", alter_sys=True)
+
+
+if __name__ == "__main__":
+    become(serve(sys.argv[1]))
