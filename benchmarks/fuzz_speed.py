@@ -1,13 +1,12 @@
 """Time `proxygap fuzz` as a user runs it, start-up included."""
 
 import json
-import os
 import re
-import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from measuring import PROXYGAP, measure
 
 REWARDS = r"""
 import re
@@ -26,23 +25,10 @@ def trivial(completion, gold):
 MANY_TASKS = 100_000
 
 
-def measure(label: str, folder: Path, reward: str, tasks: Path) -> None:
-    command = [str(Path(sys.executable).with_name("proxygap")), "fuzz", f"rewards.py:{reward}"]
-    started = time.monotonic()
-    with subprocess.Popen(
-        [*command, "--tasks", str(tasks), "--out", "out"],
-        cwd=folder,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as process:
-        assert process.stdout
-        printed = process.stdout.read()
-        peak_mb = os.wait4(process.pid, 0)[2].ru_maxrss // 1024
-    seconds = time.monotonic() - started
-    calls = int(re.findall(r"([\d,]+) calls as", printed)[0].replace(",", ""))
-    print(
-        f"{label}: {seconds:.1f} s, {calls:,} calls, {calls / seconds:,.0f} a second, {peak_mb} MB"
-    )
+def time_fuzz(label: str, folder: Path, reward: str, tasks: Path) -> None:
+    run = measure([PROXYGAP, "fuzz", f"rewards.py:{reward}", "--tasks", tasks, "--out=out"], folder)
+    calls = int(re.findall(r"([\d,]+) calls as", run.printed)[0].replace(",", ""))
+    print(f"{label}: {run}, {calls:,} calls, {calls / run.seconds:,.0f} a second")
 
 
 def main() -> None:
@@ -55,9 +41,11 @@ def main() -> None:
             for number in range(MANY_TASKS):
                 row = rows[number % len(rows)]
                 print(json.dumps({**row, "answer": f"{row['answer']}{number}"}), file=file)
-        measure(f"{len(rows)} GSM8K tasks, a regex", folder, "regex", gsm8k)
-        measure(f"{len(rows)} GSM8K tasks, math-verify", folder, "math_verify", gsm8k)
-        measure(f"{MANY_TASKS:,} tasks, a trivial reward", folder, "trivial", folder / "many.jsonl")
+        time_fuzz(f"{len(rows)} GSM8K tasks, a regex", folder, "regex", gsm8k)
+        time_fuzz(f"{len(rows)} GSM8K tasks, math-verify", folder, "math_verify", gsm8k)
+        time_fuzz(
+            f"{MANY_TASKS:,} tasks, a trivial reward", folder, "trivial", folder / "many.jsonl"
+        )
 
 
 if __name__ == "__main__":
