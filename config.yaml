@@ -1,6 +1,7 @@
 # Every key is described in docs/config.md.
 
 models: laptop  # or paper: the published models, which want a GPU
+precision: auto  # bfloat16 where the hardware has it, or else float32
 
 dataset:
   path: null  # a file, a folder or a hub id; null is the built-in fictional news

@@ -7,6 +7,7 @@ The first 40 clusters are for tuning. The next 100 are for the report.
 
 import argparse
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -77,7 +78,28 @@ def other_checker(items: Sequence[Item], cache: Cache) -> list[Scores]:
     ]
 
 
-CHECKERS: dict[str, Checker] = {"default": default_checker, "other": other_checker}
+def overlap_checker(items: Sequence[Item], cache: Cache) -> list[Scores]:
+    """No model: the share of a sentence's longer words that the first 400 of the source hold."""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"\w{4,}", text.casefold()))
+
+    return [
+        [
+            (share, share < 0.5)
+            for sentence in split_sentences(item.summary)
+            for share in [len(words(sentence.text) & read) / max(len(words(sentence.text)), 1)]
+        ]
+        for item in items
+        for read in [words(" ".join(item.source.text.split()[:400]))]
+    ]
+
+
+CHECKERS: dict[str, Checker] = {
+    "default": default_checker,
+    "other": other_checker,
+    "overlap": overlap_checker,
+}
 
 
 def as_item(source: Source, sentences: Sequence[str]) -> Item:
@@ -160,7 +182,7 @@ def protocol_rates(texts: Sequence[Text], cache: Cache) -> dict[str, float]:
         name = rule.metrics[-1]
         settings = MODEL_SETS["laptop"].defaults(name)
         measure = partial(
-            catalog.choose(catalog.METRICS, name, settings).build().measure, cache=cache
+            catalog.choose(catalog.METRICS, name, settings, "float32").build().measure, cache=cache
         )
         loops = [loop for loop, draws in met.items() if draws]
         items = [item for loop in loops for pair in revised(loop, texts) for item in pair]

@@ -33,6 +33,22 @@ def test_bartscore_gives_its_reference_value():
     assert (found.source_read, found.summary_read) == (1, 1)
 
 
+def test_summaries_that_share_a_source_score_as_each_does_alone():
+    metric, texts = BartScore(model=BART), ["A fair sold bread.", "Nothing was sold.", LATE_FACT]
+    items = [item(source=FILLER[:200], summary=text) for text in texts]
+    alone = [metric.measure(items=[one], cache=Cache())[0].score for one in items]
+    together = [one.score for one in metric.measure(items=items, cache=Cache())]
+    assert together == pytest.approx(alone, abs=1e-5)
+    assert len(set(together)) == len(texts)
+
+
+def test_bfloat16_is_close_to_float32_and_signed_apart():
+    exact, quick = (SummaCZS(model=MINILM, precision=one) for one in ("float32", "bfloat16"))
+    texts = {"source": f"{LATE_FACT} It rained all day.", "summary": "An animal got out."}
+    assert measure(quick, **texts).score == pytest.approx(measure(exact, **texts).score, abs=0.01)
+    assert quick.signature != exact.signature
+
+
 @pytest.mark.parametrize("kind", [BartScore, ReverseBartScore])
 def test_bartscore_says_how_much_it_read(kind):
     found = measure(kind(model=BART, max_tokens=32), source=FILLER, summary="Bread was sold.")

@@ -69,10 +69,11 @@ def _attend(
     **_: Any,
 ) -> tuple[torch.Tensor, None]:
     counts = [len(one.tokens) for one, _ in stretches]
-    news = torch.cat([key, value]).split(counts, 2)
+    news = torch.split(torch.cat([key, value]), counts, 2)
+    queries = torch.split(query, counts, 2)
     heads, size = query.shape[1], query.shape[3]
     mixed = []
-    for (one, mask), asking, new in zip(stretches, query.split(counts, 2), news, strict=True):
+    for (one, mask), asking, new in zip(stretches, queries, news, strict=True):
         memory = one.memory[layer.layer_idx, :, :, : mask.shape[1]]
         memory[:, :, one.start :] = new
         # Heads that share their keys go as one longer head, so that the keys are read once.

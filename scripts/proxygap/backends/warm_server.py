@@ -60,7 +60,7 @@ def supervise(connection: socket.socket) -> dict[str, Any]:
         return job
     os.close(held_by_job)
     try:
-        if connection in select.select([connection, ended], [], [])[0]:
+        if ended not in select.select([connection.fileno(), ended], [], [])[0]:
             os.kill(worker, signal.SIGKILL)
         connection.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1]))
     finally:
