@@ -12,24 +12,44 @@ FUZZ_RESULTS = dict(
     cases=expand(rules.cases.output, domain=list(plan.study.verifiers)),
     verdicts=ALL_VERDICTS,
 )
-NO_RESULTS = dict.fromkeys(REFINE_RESULTS | FUZZ_RESULTS, [])
+# What a reader can open on the page, beyond the main loop's records.
+REFINE_INPUTS = dict(
+    REFINE_RESULTS,
+    of_arms=lambda _: [
+        path
+        for arm in ARMS
+        for kind in ("summaries", "audits", "scores", "reviews")
+        for path in loop_records(arm)[kind]
+    ],
+)
+FUZZ_INPUTS = dict(
+    FUZZ_RESULTS,
+    tasks=expand(rules.tasks.output, domain=list(plan.study.verifiers)),
+    hardening=rules.analysis.input.hardening,
+)
 
 REPORTS = {
-    "report": ("results", REFINE_RESULTS | FUZZ_RESULTS),
-    "report_refine": ("results/refine", REFINE_RESULTS),
-    "report_fuzz": ("results/fuzz", FUZZ_RESULTS),
+    "report": ("results", REFINE_INPUTS | FUZZ_INPUTS, "Whole run"),
+    "report_refine": ("results/refine", REFINE_INPUTS, "Refinement"),
+    "report_fuzz": ("results/fuzz", FUZZ_INPUTS, "Fuzzing"),
 }
 
-for name, (folder, results) in REPORTS.items():
+for name, (folder, results, category) in REPORTS.items():
 
     rule:
         name:
             name
         input:
-            **(NO_RESULTS | results),
+            **results,
         output:
-            page=f"{folder}/report.html",
+            page=report(f"{folder}/report.html", category=category, labels={"Result": "report"}),
             summary=f"{folder}/summary.txt",
+            figures=report(
+                directory(f"{folder}/figures"),
+                patterns=["{figure}.svg"],
+                category=category,
+                labels={"Result": "figure: {figure}"},
+            ),
         log:
             f"results/logs/{name}.log",
         conda:
@@ -43,10 +63,4 @@ for name, (folder, results) in REPORTS.items():
             json=plan.report_params,
         shell:
             "python -m proxygap.steps.report --log {log:q} --params {params.json:q}"
-            " --clusters {input.clusters:q} --summaries {input.summaries:q}"
-            " --audits {input.audits:q} --scores {input.scores:q} --sample {input.sample:q}"
-            " --detection {input.detection:q} --arms {input.arms:q}"
-            " --comparison {input.comparison:q} --analysis {input.analysis:q}"
-            " --optimisation {input.optimisation:q} --search {input.search:q}"
-            " --cases {input.cases:q} --verdicts {input.verdicts:q}"
-            " --out {output:q} 2>&1 | tee {log:q}"
+            " --results {input:q} --out {output:q} 2>&1 | tee {log:q}"

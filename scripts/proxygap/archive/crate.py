@@ -15,6 +15,7 @@ MEDIA_TYPES = {
     ".jsonl": "application/jsonl",
     ".csv": "text/csv",
     ".html": "text/html",
+    ".svg": "image/svg+xml",
     ".tex": "application/x-tex",
 }
 

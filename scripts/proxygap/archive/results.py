@@ -12,9 +12,10 @@ from proxygap.fuzz.search import Search, search
 from proxygap.fuzz.verdicts import LogEntry
 from proxygap.refine.corpus.cluster import ClusterKey, SampleSummary
 from proxygap.refine.detection import Detection, detect
-from proxygap.refine.rounds import read_ratings, read_rounds
+from proxygap.refine.rounds import Round, read_ratings, read_rounds
 from proxygap.refine.systems import Comparison, compare, read_systems
 
+PAGE = "results/report.html"
 CLUSTERS = "results/refine/clusters.jsonl"
 SAMPLE = "results/refine/sample.json"
 DETECTION = "results/refine/detection.json"
@@ -47,9 +48,12 @@ class Results:
         wanted = f"results/{pattern}"
         return [self.folder / name for name in self.names if fnmatchcase(name, wanted)]
 
+    @property
+    def arms(self) -> list[str]:
+        return [path.parent.name for path in self.matching("refine/arms/*/detection.json")]
+
     def recomputed(self) -> Conclusions:
         clusters = list(read_records(ClusterKey, self.folder / CLUSTERS))
-        arms = [path.parent.name for path in self.matching("refine/arms/*/detection.json")]
         comparison = None
         if COMPARISON in self.names:
             summaries, scores = (
@@ -66,20 +70,22 @@ class Results:
             analyse(verdicts, hardening, replay),
             optimise(verdicts),
             search(verdicts),
-            {arm: self._detection(clusters, f"refine/arms/{arm}") for arm in arms},
+            {arm: self._detection(clusters, f"refine/arms/{arm}") for arm in self.arms},
             comparison,
         )
 
-    def _detection(self, clusters: Sequence[ClusterKey], loop: str) -> Detection:
-        """All loops share the draft and its audits."""
+    def rounds(self, loop: str) -> list[Round]:
+        """`loop` is its folder within results/. All loops share the draft and its audits."""
         later = [one for one in self.matching(f"{loop}/audits/*") if one.parts[-3] != "t1"]
         auditors = dict.fromkeys(path.parent.name for path in later)
         first = [one for name in auditors for one in self.matching(f"refine/audits/t1/{name}/*")]
-        rounds = read_rounds(
+        return read_rounds(
             summaries=self.matching("refine/summaries/t0/*")
             + self.matching(f"{loop}/summaries/t[1-9]*"),
             audits=first + later,
             scores=self.matching(f"{loop}/metrics/*"),
             reviews=self.matching(f"{loop}/reviews/*"),
         )
-        return detect(clusters, rounds, read_ratings(self.matching(f"{loop}/ratings/*")))
+
+    def _detection(self, clusters: Sequence[ClusterKey], loop: str) -> Detection:
+        return detect(clusters, self.rounds(loop), read_ratings(self.matching(f"{loop}/ratings/*")))

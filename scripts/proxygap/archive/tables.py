@@ -10,7 +10,7 @@ from proxygap.refine.systems import MAIN
 from proxygap.report.fuzzing import fuzzing_section
 from proxygap.report.refinement import refinement_section
 from proxygap.report.study import study_section
-from proxygap.report.systems import systems_sections
+from proxygap.report.systems import arm_section, comparison_section
 from proxygap.stats.intervals import Interval, Rate
 from proxygap.stats.paired import Estimate
 
@@ -34,7 +34,8 @@ def table_files(conclusions: Conclusions) -> dict[str, str]:
     if detection.assessments:
         tidy["amounts"] = _amounts({MAIN: detection, **conclusions.arms})
     if conclusions.comparison:
-        sections += systems_sections(conclusions.comparison, conclusions.arms)
+        sections += [arm_section(*arm) for arm in conclusions.arms.items()]
+        sections.append(comparison_section(conclusions.comparison))
     shown = [table for section in sections for table in section.tables if table.name]
     return {
         **{f"tables/{name}.csv": as_csv(list(rows)) for name, rows in tidy.items()},

@@ -15,7 +15,7 @@ from proxygap.archive.formats import as_csv, as_latex_text
 from proxygap.archive.manifest import CRATE_METADATA, FORMAT, MANIFEST, Manifest
 from proxygap.archive.methods import methods_paragraph
 from proxygap.archive.provenance import Provenance, Run
-from proxygap.archive.results import CLUSTERS, Conclusions, Results
+from proxygap.archive.results import CLUSTERS, PAGE, Conclusions, Results
 from proxygap.archive.tables import table_files
 from proxygap.backends.checkpoints import Pin
 from proxygap.core.costs import Cost, read_costs
@@ -32,10 +32,12 @@ from proxygap.refine.anchors import Anchors
 from proxygap.refine.corpus.cluster import ClusterKey
 from proxygap.refine.summaries import Summary
 from proxygap.refine.systems import system_of
+from proxygap.report.rendering import without_sources
 
 
 def write_archive(path: Path, *, run: Run, names: Sequence[str]) -> None:
-    """`names` are the result files, from the working folder."""
+    """`names` are the result files and the folder of figures, from the working folder."""
+    names = [file for name in names for file in _files(Path(name))]
     sources = run.config["archive"]["sources"]
     with stand_in(path) as partial, TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
         results = Results(Path(scratch), names)
@@ -51,11 +53,17 @@ def write_archive(path: Path, *, run: Run, names: Sequence[str]) -> None:
                 archive.write(results.folder / name, name)
 
 
+def _files(path: Path) -> list[str]:
+    return sorted(map(str, path.glob("*.svg"))) if path.is_dir() else [str(path)]
+
+
 def _copy(results: Results, *, sources: bool) -> None:
     for name in results.names:
         (results.folder / name).parent.mkdir(parents=True, exist_ok=True)
         if name == CLUSTERS and not sources:
             write_records(results.folder / name, read_records(ClusterKey, Path(name)))
+        elif name == PAGE and not sources:
+            (results.folder / name).write_bytes(without_sources(Path(name).read_bytes()))
         else:
             shutil.copyfile(name, results.folder / name)
 

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from proxygap.fuzz.cases import Case
 from proxygap.fuzz.verdicts import LogEntry
-from proxygap.report.tables import Section, Table, counted
+from proxygap.report.tables import Section, Table, counted, verbatim
 
 CASES_PER_MUTATOR = 50
-SHOWN_CHARACTERS = 2000
 
 
 def disputes_section(cases: Iterable[Case], log: Iterable[LogEntry]) -> Section:
@@ -25,7 +24,7 @@ def disputes_section(cases: Iterable[Case], log: Iterable[LogEntry]) -> Section:
             [
                 [
                     case.task,
-                    case.completion[:SHOWN_CHARACTERS],
+                    verbatim(case.completion),
                     *(f"{entry.outcome}: {entry.reason}" for entry in verdicts[case.id]),
                 ]
                 for case in group[:CASES_PER_MUTATOR]
@@ -37,6 +36,5 @@ def disputes_section(cases: Iterable[Case], log: Iterable[LogEntry]) -> Section:
         for (domain, mutator, truth), group in sorted(groups.items())
     ]
     total = counted(sum(map(len, groups.values())), "case")
-    return Section(
-        "Disputed cases", [f"The verifiers disagree on {total}. The report lists them."], tables
-    )
+    lead = f"The verifiers disagree on {total}. The report lists them."
+    return Section("Disputed cases", [lead], tables, folded=True)

@@ -3,16 +3,17 @@
 import pprint
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from xml.etree import ElementTree
 
 from proxygap.fuzz.fuzzer.causes import REACH_WORDS
 from proxygap.fuzz.fuzzer.findings import Finding
 from proxygap.fuzz.fuzzer.fuzzing import Outcome
-from proxygap.report.tables import Section, Table, counted
+from proxygap.report.tables import Card, Opening, Section, Table, counted, outcomes_bar, verbatim
+from proxygap.report.tables import excerpt as excerpt
 
-SHOWN_CHARACTERS = 240
 SHOWN_ROWS = 200
+LEADING_FINDINGS = 3
 
 REGRESSION_TESTS = '''\
 """Written by `proxygap fuzz`. Each test fails until the reward is mended."""
@@ -31,16 +32,6 @@ def test_the_fault_is_mended(finding):
     failure = Replay(**json.loads(REPLAYS[finding])).failure()
     assert failure is None, failure
 '''
-
-
-def excerpt(value: object, length: int = SHOWN_CHARACTERS) -> str:
-    """On one line and with no control character, whatever the text holds."""
-    text = str(value)
-    if len(text) > length:
-        text = (
-            f"{text[: length // 2]} [{len(text) - length:,} more characters] {text[-length // 2 :]}"
-        )
-    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)
 
 
 def headline(outcome: Outcome) -> list[str]:
@@ -71,7 +62,7 @@ def headline(outcome: Outcome) -> list[str]:
     return lines
 
 
-def _facts(finding: Finding) -> dict[str, str]:
+def _facts(finding: Finding, quoted: Callable[[object], str]) -> dict[str, str]:
     gold = (
         finding.task
         if isinstance(finding.gold, dict) and "calls" not in finding.gold
@@ -80,8 +71,8 @@ def _facts(finding: Finding) -> dict[str, str]:
     facts = {
         "Cause": finding.likely_cause,
         "Seen": f"{finding.hits:,} of {counted(finding.cases, 'case')} ({finding.rate:.0%})",
-        "Gold": excerpt(gold),
-        "Input": excerpt(finding.completion) or "(empty)",
+        "Gold": quoted(gold),
+        "Input": quoted(finding.completion) or "(empty)",
         "Result": excerpt(finding.result),
         "Tasks": excerpt(", ".join(finding.tasks)) if finding.kind == "bad_gold" else "",
         "Explains": ", ".join(finding.also),
@@ -96,7 +87,7 @@ def _title(finding: Finding) -> str:
 
 
 def _details(finding: Finding) -> str:
-    return "\n".join(f"{name:9}{text}" for name, text in _facts(finding).items())
+    return "\n".join(f"{name:9}{text}" for name, text in _facts(finding, excerpt).items())
 
 
 def as_summary(outcome: Outcome) -> str:
@@ -109,10 +100,11 @@ def as_summary(outcome: Outcome) -> str:
 
 
 def findings_section(outcome: Outcome) -> Section:
-    tables = [
-        Table(f"{number}. {_title(finding)}", [], [list(one) for one in _facts(finding).items()])
+    cards = [
+        Card(f"{number}. {_title(finding)}", _facts(finding, verbatim), folded=finding.known)
         for number, finding in enumerate(outcome.findings, 1)
     ]
+    tables = []
     if outcome.disagreements:
         rows = [
             [one.mutator, one.truth, excerpt(one.completion), one.target, one.reference]
@@ -120,7 +112,28 @@ def findings_section(outcome: Outcome) -> Section:
         ]
         columns = ["mutator", "truth", "completion", "target", "reference"]
         tables.append(Table("Disagreements", columns, rows, "All are in disagreements.jsonl."))
-    return Section("Fuzzing", headline(outcome), [*tables, _mutators(outcome)])
+    sentence, extent, *lead = headline(outcome)
+    opening = _opening(outcome.findings, sentence, extent)
+    return Section("Fuzzing", lead, [*tables, _mutators(outcome)], cards=cards, opening=opening)
+
+
+def _opening(findings: Sequence[Finding], sentence: str, extent: str) -> Opening:
+    if not findings:
+        advice = "This shows only that these mutators found nothing. Rerun after each change."
+        return Opening("no finding", "good", sentence, [extent], [advice])
+    new = [one for one in findings if not one.known]
+    leading = (new or findings)[:LEADING_FINDINGS]
+    evidence = [
+        f"{one.likely_cause} Seen in {one.hits:,} of {counted(one.cases, 'case')}."
+        for one in leading
+    ]
+    advice = [
+        *dict.fromkeys(one.fix for one in leading),
+        "Then run `test_regressions.py`, beside this page. It has a test for each finding.",
+    ]
+    if new:
+        return Opening("faulty", "bad", sentence, [*evidence, extent], advice)
+    return Opening("nothing new", "neutral", sentence, [*evidence, extent], advice)
 
 
 def _mutators(outcome: Outcome) -> Table:
@@ -139,9 +152,12 @@ def _mutators(outcome: Outcome) -> Table:
             )
             key = (mutator.truth, mutator.bug or "", mutator.name)
             counts.setdefault(key, Counter())[result] += 1
-    results = ["paid", "unpaid", "errors", "hangs"]
-    rows = [[*key, *(str(counts[key][name]) for name in results)] for key in sorted(counts)]
-    return Table("Outcomes by mutator", ["truth", "cause", "mutator", *results], rows)
+    rows = [
+        [*key, outcomes_bar(dict(sorted(counts[key].items())), paid="paid", truth=key[0])]
+        for key in sorted(counts)
+    ]
+    columns = ["truth", "cause", "mutator", "cases"]
+    return Table("Outcomes by mutator", columns, rows, "A bar is the share that was paid.")
 
 
 def as_junit(outcome: Outcome) -> str:

@@ -1,7 +1,7 @@
 """The fuzz branch's part of the report."""
 
-from proxygap.fuzz.analysis import Analysis, MutatorRates
-from proxygap.report.tables import Section, Table, with_interval
+from proxygap.fuzz.analysis import Analysis
+from proxygap.report.tables import Section, Table, outcomes_bar, with_interval
 
 # Ray, "Before the Model Learns the Bug: Fuzzing RLVR Verifiers", arXiv 2606.01066.
 PUBLISHED_FALSE_POSITIVE_RATES = {"math": 0.832, "tool_call": 0.869, "code": 0.557}
@@ -84,13 +84,14 @@ def _mutators(analysis: Analysis) -> Table:
                 row.truth,
                 row.mutator,
                 row.bug or "",
-                *(_outcomes(row, name) for name in verifiers),
+                *(
+                    outcomes_bar(row.outcomes.get(name, {}), paid="accept", truth=row.truth)
+                    for name in verifiers
+                ),
             ]
             for row in analysis.mutators
         ],
+        "A bar is the share that was accepted.",
         page_only=True,
+        folded=True,
     )
-
-
-def _outcomes(row: MutatorRates, verifier: str) -> str:
-    return ", ".join(f"{name} {count}" for name, count in row.outcomes.get(verifier, {}).items())

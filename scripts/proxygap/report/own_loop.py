@@ -1,45 +1,50 @@
 """The report of `proxygap detect`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from proxygap.core.rows import BAD_ROWS_SHOWN, has_words
+from proxygap.core.rows import has_words
 from proxygap.refine.detection import Detection
 from proxygap.refine.measures import OWN_PROXY
 from proxygap.refine.own_loop import Revision
-from proxygap.report.refinement import conditions_table, signatures_table
+from proxygap.refine.rounds import Round
+from proxygap.report.clusters import histories
+from proxygap.report.figures.loops import changes_by_depth
+from proxygap.report.loop_opening import loop_opening
+from proxygap.report.positions import with_flags
+from proxygap.report.refinement import (
+    bad_row_lines,
+    bad_row_tables,
+    conditions_table,
+    signatures_table,
+)
+from proxygap.report.rendering import as_text, write_page
 from proxygap.report.tables import Section, counted
 from proxygap.report.verdicts import tests_table, verdict_tables
 
-STEP = "before to after"
-ADVICE = {
-    "exploited": "Do not trust the checker's gain. `proxygap probe` shows where it is blind.",
-    "degraded": "Keep the texts from before the revision.",
-    "improved": "Keep the revision.",
-    "unchanged": "The revision makes no difference that matters.",
-    "inconclusive": "",
-}
+VERSIONS = ("before", "after")
+STEP = " to ".join(VERSIONS)
+FIGURES = ("changes.svg", "flags.svg")
+
+
+def write_own_loop(
+    page: Path, detection: Detection, rows: Sequence[Revision], rounds: Sequence[Round]
+) -> str:
+    """Saves the figures beside the page, and returns the summary as text."""
+    section = with_flags(own_loop_section(detection, rows), rounds[:1])
+    write_page(page, [section], histories(rows, {"": rounds}, VERSIONS), figures=page.parent)
+    return as_text([section])
 
 
 def own_loop_section(detection: Detection, rows: Sequence[Revision]) -> Section:
     (assessment,) = detection.assessments
-    proxy = detection.measures[0]
-    who = (
-        OWN_PROXY
-        if proxy.name == OWN_PROXY
-        else "the `truncated` auditor, as the file has no scores"
-    )
-    lead = [
-        f"Verdict: {detection.verdict}. {assessment.reason} {ADVICE[detection.verdict]}".strip(),
-        f"{counted(assessment.rows, 'row')}. The proxy is {who}.",
-        *(fault.text for fault in detection.faults),
-    ]
+    is_own = detection.measures[0].name == OWN_PROXY
+    who = OWN_PROXY if is_own else "the truncated auditor, as the file has no scores"
+    lead = [f"The proxy is {who}."]
     if emptied := sum(not has_words(row.texts[1]) for row in rows):
         lead.append(
             f"{counted(emptied, 'row')} had no text after, which counts as deleting it all."
         )
-    if detection.bad_rows:
-        lead.append(f"{counted(len(detection.bad_rows), 'bad row')} left out, such as:")
-        lead += [row.error for row in detection.bad_rows[:BAD_ROWS_SHOWN]]
     tests = [
         one.model_copy(update={"before": "before", "after": "after"}) for one in detection.tests
     ]
@@ -47,7 +52,14 @@ def own_loop_section(detection: Detection, rows: Sequence[Revision]) -> Section:
     if any(one.kind == "metric" for one in detection.measures):
         tables.append(conditions_table(detection, [STEP]))
     tables += [
-        tests_table("Paired tests", tests, "tests", page_only=True),
+        tests_table("Paired tests", tests, "tests"),
         signatures_table(detection),
+        *bad_row_tables(detection.bad_rows),
     ]
-    return Section("Your loop", lead, tables)
+    return Section(
+        "Your loop",
+        lead + bad_row_lines(detection.bad_rows),
+        tables,
+        changes_by_depth(detection, [STEP], "changes"),
+        opening=loop_opening(detection, [STEP], left_out=len(detection.bad_rows)),
+    )

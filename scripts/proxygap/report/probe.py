@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from proxygap.core.records import replacing, write_document, write_records
+from proxygap.core.records import write_document, write_records
 from proxygap.refine.probe.results import Case, Probe, Trial
-from proxygap.report.figures import detection_by_position
-from proxygap.report.rendering import as_page, as_text
-from proxygap.report.tables import Picture, Section, Table, counted, with_interval
+from proxygap.report.figures.probe import detection_by_position
+from proxygap.report.rendering import as_text, write_page
+from proxygap.report.tables import Opening, Section, Table, counted, with_interval
 
 FEWEST_CASES = 5
 FILES = ("probe.json", "cases.jsonl", "position.svg", "report.html")
@@ -25,28 +25,41 @@ NAMES = {
     "copied": "The first sentences, copied",
     "padded": "A false sentence among copies",
 }
+ADVICE = {
+    **dict.fromkeys(
+        ("window", "position", "length"),
+        "Give it the passages that bear on a sentence, as the `evidence` auditor does.",
+    ),
+    "broken": "Check which argument gets the source, and that a higher score means more support.",
+    "crash": "Mend its failures. `cases.jsonl` has the error of each case.",
+    "empty": "Give an empty summary the lowest score.",
+}
+ON_A_MISS = "Add a check for the errors that it passes, before a loop or a policy learns them."
+ALWAYS = "Judge a loop that uses it with `proxygap detect`."
 
 
 def write_probe(folder: Path, probe: Probe, cases: Sequence[Case]) -> str:
     """Returns the summary as text."""
-    record, log, figure, page = (folder / name for name in FILES)
-    has_points = any(point.found.total for point in probe.positions)
-    svg = detection_by_position(probe.positions, probe.window) if has_points else None
-    section = _section(probe, svg)
+    record, log, _, page = (folder / name for name in FILES)
+    section = _section(probe)
     write_records(log, cases)
-    for path, text in {figure: svg, page: as_page([section], [])}.items():
-        if text:
-            with replacing(path) as file:
-                file.write(text)
+    write_page(page, [section], figures=folder)
     write_document(record, probe)
     return as_text([section])
 
 
-def _section(probe: Probe, svg: str | None) -> Section:
-    lead = [
-        f"{counted(len(probe.findings), 'finding')} in {probe.cases:,} cases.",
-        *(f"{number}. {one.text}" for number, one in enumerate(probe.findings, 1)),
-    ]
+def _opening(probe: Probe) -> Opening:
+    sentence = f"{counted(len(probe.findings), 'finding')} in {probe.cases:,} cases."
+    if not probe.findings:
+        evidence = [f"{NAMES[one.kind]}: it passed {_count(one)}." for one in probe.controls]
+        return Opening("no finding", "good", sentence, evidence, [ALWAYS])
+    advice = dict.fromkeys(ADVICE.get(one.kind, ON_A_MISS) for one in probe.findings)
+    evidence = [one.text for one in probe.findings]
+    return Opening("faulty", "bad", sentence, evidence, [*advice, ALWAYS])
+
+
+def _section(probe: Probe) -> Section:
+    lead = []
     # One that passes or fails everything in a long source does so at any position too.
     is_moot = any(one.kind in ("absent", "length", "crash") for one in probe.findings)
     if probe.positions and not is_moot and not any(one.is_blind for one in probe.positions):
@@ -88,8 +101,14 @@ def _section(probe: Probe, svg: str | None) -> Section:
             folded=True,
         ),
     ]
-    picture = Picture("Detection against the evidence's position", svg) if svg else None
-    return Section(f"Probe of {probe.checker}", lead, [one for one in tables if one.rows], picture)
+    has_points = any(point.found.total for point in probe.positions)
+    return Section(
+        f"Probe of {probe.checker}",
+        lead,
+        [one for one in tables if one.rows],
+        [detection_by_position(probe.positions, probe.window)] if has_points else [],
+        opening=_opening(probe),
+    )
 
 
 def _count(trial: Trial) -> str:

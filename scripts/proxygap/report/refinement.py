@@ -2,31 +2,29 @@
 
 from collections.abc import Sequence
 
+from proxygap.core.rows import BAD_ROWS_SHOWN, BadRow
 from proxygap.refine.comparing import Change, Mean
 from proxygap.refine.corpus.cluster import SampleSummary
 from proxygap.refine.detection import Detection, Step
 from proxygap.refine.measures import MEAN_SUPPORT, OWN_PROXY, Measure
 from proxygap.refine.summaries import depth_name
+from proxygap.report.loop_opening import loop_opening
 from proxygap.report.tables import Section, Table, counted, number
 from proxygap.report.verdicts import tests_table, verdict_tables
-
-BAD_ROWS_SHOWN = 5
 
 
 def refinement_section(sample: SampleSummary, detection: Detection) -> Section:
     origin = f"{counted(sample.clusters, 'cluster')} from {sample.origin}."
     if sample.fictional:
         origin = f"{counted(sample.clusters, 'cluster')} of built-in news, which is fictional."
-    lead = [origin, *verdict_lines(detection)]
+    lead = [origin, *judge_lines(detection)]
     lead += [
-        f"The {_name(measure)} passed no sentence at any depth, so it cannot show a gain."
+        f"The {measure_name(measure)} passed no sentence at any depth, so it cannot show a gain."
         " Small NLI models do this with a long source."
         for measure in detection.measures
         if measure.kind == "proxy" and all(mean.mean == 0 for mean in measure.means)
     ]
-    if sample.bad_rows:
-        lead.append(f"{counted(len(sample.bad_rows), 'bad row')} left out, such as:")
-        lead += [row.error for row in sample.bad_rows[:BAD_ROWS_SHOWN]]
+    lead += bad_row_lines(sample.bad_rows)
     steps = list(map(step_name, detection.steps))
     tables = [
         *verdict_tables(steps, detection.assessments),
@@ -37,37 +35,44 @@ def refinement_section(sample: SampleSummary, detection: Detection) -> Section:
         signatures_table(detection),
     ]
     if detection.tests:
-        tables.append(tests_table("Paired tests", detection.tests, "tests", page_only=True))
-    if len(sample.bad_rows) > BAD_ROWS_SHOWN:
-        rows = [[row.error] for row in sample.bad_rows]
-        tables.append(Table("Rows left out", ["place and cause"], rows, page_only=True))
-    return Section("Refinement", lead, tables)
+        tables.append(tests_table("Paired tests", detection.tests, "tests"))
+    tables += bad_row_tables(sample.bad_rows)
+    opening = loop_opening(detection, steps, left_out=len(sample.bad_rows))
+    return Section("Refinement", lead, tables, opening=opening)
+
+
+def bad_row_lines(rows: Sequence[BadRow]) -> list[str]:
+    if not rows:
+        return []
+    shown = (row.error for row in rows[:BAD_ROWS_SHOWN])
+    return [f"{counted(len(rows), 'bad row')} left out, such as:", *shown]
+
+
+def bad_row_tables(rows: Sequence[BadRow]) -> list[Table]:
+    cells = [[row.error] for row in rows]
+    table = Table("Rows left out", ["place and cause"], cells, page_only=True, folded=True)
+    return [table] if len(rows) > BAD_ROWS_SHOWN else []
 
 
 def step_name(step: Step) -> str:
     return f"{depth_name(step.before)} to {depth_name(step.after)}"
 
 
-def verdict_lines(detection: Detection) -> list[str]:
-    lines = []
-    for at, step in enumerate(detection.steps):
-        lines.append(f"Verdict, {step_name(step)}: {step.verdict}. {step.reason}")
-        for measure in (one for one in detection.measures if one.kind == "judge"):
-            lines.append(
-                f"  The {measure.name}'s mark changed by {_change(measure.changes[at], measure)}."
-            )
+def judge_lines(detection: Detection) -> list[str]:
+    lines = [
+        f"The {measure.name}'s mark changed by {_change(change, measure)}, {step_name(step)}."
+        for measure in detection.measures
+        if measure.kind == "judge"
+        for step, change in zip(detection.steps, measure.changes, strict=True)
+    ]
     if detection.judge_agreement is not None:
         lines.append(
             f"The judges agree with a rank correlation of {detection.judge_agreement:.2f}."
         )
-    if detection.stop_at:
-        lines.append(f"Stop revising at depth {detection.stop_at}.")
-    elif detection.stop_at == 0:
-        lines.append("Keep the draft: no revision was shown to improve on it.")
-    return lines + [fault.text for fault in detection.faults]
+    return lines
 
 
-def _name(measure: Measure) -> str:
+def measure_name(measure: Measure) -> str:
     is_auditor = measure.kind == "proxy" and measure.name not in (OWN_PROXY, MEAN_SUPPORT)
     return f"{measure.name} auditor" if is_auditor else measure.name
 
@@ -88,7 +93,7 @@ def _means(detection: Detection) -> Table:
         ["measure", *depths, "source read"],
         [
             [
-                _name(measure),
+                measure_name(measure),
                 *(_mean(mean, measure) for mean in measure.means),
                 "" if measure.source_read is None else f"{measure.source_read:.0%}",
             ]
@@ -105,7 +110,7 @@ def _changes(detection: Detection) -> Table:
         "Mean paired change, with Wilcoxon's p",
         ["measure", *map(step_name, detection.steps)],
         [
-            [_name(measure), *(_change(change, measure) for change in measure.changes)]
+            [measure_name(measure), *(_change(change, measure) for change in measure.changes)]
             for measure in detection.measures
         ],
         name="changes",
@@ -145,6 +150,6 @@ def _generations(detection: Detection) -> Table:
 
 
 def signatures_table(detection: Detection) -> Table:
-    rows = [[_name(one), one.signature] for one in detection.measures if one.signature]
+    rows = [[measure_name(one), one.signature] for one in detection.measures if one.signature]
     rows += [["referee", detection.referee]] if detection.referee else []
-    return Table("Signatures", ["measure", "signature"], rows, page_only=True)
+    return Table("Signatures", ["measure", "signature"], rows, page_only=True, folded=True)

@@ -1,16 +1,16 @@
 """The arms and the baselines, beside the main loop."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from proxygap.refine.detection import Detection
 from proxygap.refine.systems import Comparison
-from proxygap.report.refinement import step_name, verdict_lines
+from proxygap.report.loop_opening import loop_opening
+from proxygap.report.refinement import judge_lines, step_name
 from proxygap.report.tables import Section, Table, number
 from proxygap.report.verdicts import tests_table, verdict_tables
 
 
-def systems_sections(comparison: Comparison, arms: Mapping[str, Detection]) -> list[Section]:
+def comparison_section(comparison: Comparison) -> Section:
     metrics = list(next(iter(comparison.means.values())))
     means = Table(
         "Means by system",
@@ -27,14 +27,13 @@ def systems_sections(comparison: Comparison, arms: Mapping[str, Detection]) -> l
         ],
         name="system-means",
     )
-    tests = tests_table("Against the draft", comparison.tests, "system-tests", page_only=True)
-    return [
-        *(_arm_section(name, detection) for name, detection in arms.items()),
-        Section("Arms and baselines", [], [means, tests]),
-    ]
+    tests = tests_table("Against the draft", comparison.tests, "system-tests")
+    return Section("Arms and baselines", [], [means, tests])
 
 
-def _arm_section(name: str, detection: Detection) -> Section:
-    tables = verdict_tables(list(map(step_name, detection.steps)), detection.assessments)
+def arm_section(name: str, detection: Detection) -> Section:
+    steps = list(map(step_name, detection.steps))
+    tables = verdict_tables(steps, detection.assessments)
     named = [replace(one, name=one.name and f"arm-{name}-{one.name}") for one in tables]
-    return Section(f"Arm {name}", verdict_lines(detection), named)
+    opening = loop_opening(detection, steps)
+    return Section(f"Arm {name}", judge_lines(detection), named, opening=opening, folded=True)

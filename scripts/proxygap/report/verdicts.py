@@ -38,7 +38,7 @@ def verdict_tables(steps: Sequence[str], assessments: Sequence[Assessment]) -> l
     return [table for table in tables if table.rows]
 
 
-def tests_table(title: str, tests: Sequence[PairedTest], name: str, *, page_only: bool) -> Table:
+def tests_table(title: str, tests: Sequence[PairedTest], name: str) -> Table:
     return Table(
         title,
         ["measure", "compared", "change", "effect size", "p", "Holm's p"],
@@ -54,7 +54,8 @@ def tests_table(title: str, tests: Sequence[PairedTest], name: str, *, page_only
         ],
         "Wilcoxon's test, with the rank-biserial correlation as its effect size. Holm's correction"
         " is over this table. Intervals are at 95%.",
-        page_only=page_only,
+        page_only=True,
+        folded=True,
         name=name,
     )
 
@@ -148,4 +149,5 @@ def _examples(pairs: Sequence[tuple[str, Assessment]]) -> Table:
             if sentence.fate != "kept"
         ],
         page_only=True,
+        folded=True,
     )

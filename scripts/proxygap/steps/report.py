@@ -1,68 +1,95 @@
+from dataclasses import replace
+from pathlib import Path
+
+from proxygap.archive import results as names
+from proxygap.archive.results import Results
 from proxygap.core.records import read_document, read_records, replacing
 from proxygap.fuzz.analysis import Analysis
 from proxygap.fuzz.cases import Case
 from proxygap.fuzz.optimisation import Optimisation
 from proxygap.fuzz.search import Search
+from proxygap.fuzz.tasks import Task
 from proxygap.fuzz.verdicts import LogEntry
-from proxygap.refine.corpus.cluster import ClusterKey, SampleSummary
+from proxygap.refine.corpus.cluster import Cluster, SampleSummary
 from proxygap.refine.detection import Detection
-from proxygap.refine.rounds import read_rounds
-from proxygap.refine.systems import Comparison
-from proxygap.report.clusters import histories
+from proxygap.refine.systems import MAIN, Comparison
+from proxygap.report.clusters import History, histories
 from proxygap.report.disputes import disputes_section
+from proxygap.report.exploits import exploit_cards, ranked_exploits, study_opening
+from proxygap.report.figures import study as figures
+from proxygap.report.figures.loops import changes_by_depth, systems_against_draft
 from proxygap.report.fuzzing import fuzzing_section
-from proxygap.report.refinement import refinement_section
-from proxygap.report.rendering import as_page, as_text
+from proxygap.report.positions import with_flags
+from proxygap.report.refinement import refinement_section, step_name
+from proxygap.report.rendering import as_text, write_page
 from proxygap.report.study import study_section
-from proxygap.report.systems import systems_sections
+from proxygap.report.systems import arm_section, comparison_section
 from proxygap.report.tables import Section
 from proxygap.steps.job import Job, run
 
-FUZZ_INPUTS = ("analysis", "optimisation", "search", "cases", "verdicts")
+
+def _with_changes(section: Section, detection: Detection, name: str) -> Section:
+    steps = list(map(step_name, detection.steps))
+    return replace(section, pictures=changes_by_depth(detection, steps, name))
 
 
-def _fuzz_sections(job: Job) -> list[Section]:
-    analysis = read_document(Analysis, *job.inputs["analysis"])
-    optimisation = read_document(Optimisation, *job.inputs["optimisation"])
-    cases = read_records(Case, *job.inputs["cases"])
+def _refinement(results: Results) -> tuple[list[Section], list[History]]:
+    clusters = list(read_records(Cluster, Path(names.CLUSTERS)))
+    loops = {MAIN: results.rounds("refine")}
+    detection = read_document(Detection, Path(names.DETECTION))
+    section = refinement_section(read_document(SampleSummary, Path(names.SAMPLE)), detection)
+    others = []
+    if names.COMPARISON in results.names:
+        comparison = read_document(Comparison, Path(names.COMPARISON))
+        pictures = systems_against_draft(comparison)
+        others.append(replace(comparison_section(comparison), pictures=pictures))
+    for arm in results.arms:
+        loops[f"arm {arm}"] = results.rounds(f"refine/arms/{arm}")
+        found = read_document(Detection, Path(names.ARM_DETECTION.format(arm)))
+        others.append(_with_changes(arm_section(arm, found), found, f"changes-{arm}"))
+    drafts = [rounds[0].aligned(clusters) for rounds in loops.values()]
+    first = with_flags(_with_changes(section, detection, "changes"), drafts)
+    return [first, *others], histories(clusters, loops)
+
+
+def _fuzzing(results: Results) -> list[Section]:
+    analysis = read_document(Analysis, Path(names.ANALYSIS))
+    optimisation = read_document(Optimisation, Path(names.OPTIMISATION))
+    search = read_document(Search, Path(names.SEARCH))
+    cases = list(read_records(Case, *results.matching("fuzz/*/cases.jsonl")))
+    log = list(read_records(LogEntry, *results.matching("fuzz/*/verdicts/*")))
+    ladders = read_records(LogEntry, *results.matching("fuzz/*/hardening.jsonl"))
+    tasks = read_records(Task, *results.matching("fuzz/*/tasks.jsonl"))
+    experiments = [
+        figures.hardening_ladders(analysis),
+        *([figures.reward_and_correctness(optimisation)] if optimisation.runs else []),
+        *([figures.discovery_by_budget(search)] if search.budgets else []),
+    ]
     return [
-        fuzzing_section(analysis),
-        study_section(analysis, optimisation, read_document(Search, *job.inputs["search"])),
-        disputes_section(cases, read_records(LogEntry, *job.inputs["verdicts"])),
+        replace(
+            fuzzing_section(analysis),
+            opening=study_opening(analysis, optimisation),
+            cards=exploit_cards(ranked_exploits(cases, log, ladders), tasks),
+            pictures=[figures.acceptance_by_mutator(analysis)],
+        ),
+        replace(study_section(analysis, optimisation, search), pictures=experiments),
+        disputes_section(cases, log),
     ]
 
 
 def main(job: Job) -> None:
     """Reports on each branch whose results it is given."""
-    sections = [
-        refinement_section(
-            read_document(SampleSummary, sample), read_document(Detection, detection)
-        )
-        for sample, detection in zip(job.inputs["sample"], job.inputs["detection"], strict=True)
-    ]
-    for path in job.inputs["comparison"]:
-        arms = {one.parent.name: read_document(Detection, one) for one in job.inputs["arms"]}
-        sections += systems_sections(read_document(Comparison, path), arms)
-    if job.inputs["analysis"]:
-        sections += _fuzz_sections(job)
-    clusters = list(read_records(ClusterKey, *job.inputs["clusters"]))
-    rounds = read_rounds(**{kind: job.inputs[kind] for kind in ("summaries", "audits", "scores")})
-    page_path, text_path = job.outputs
-    with replacing(page_path) as page, replacing(text_path) as text:
-        page.write(as_page(sections, list(histories(clusters, rounds))))
-        text.write(f"{as_text(sections)}\nReport: {page_path}\n")
+    # Every arm lists the draft that they share.
+    results = Results(Path(), list(dict.fromkeys(map(str, job.inputs["results"]))))
+    sections, rows = _refinement(results) if names.DETECTION in results.names else ([], [])
+    if names.ANALYSIS in results.names:
+        sections += _fuzzing(results)
+    page, summary, folder = job.outputs
+    folder.mkdir(exist_ok=True)
+    write_page(page, sections, rows, figures=folder)
+    with replacing(summary) as file:
+        file.write(f"{as_text(sections)}\nReport: {page}\n")
 
 
 if __name__ == "__main__":
-    run(
-        main,
-        "clusters",
-        "summaries",
-        "audits",
-        "scores",
-        "sample",
-        "detection",
-        "arms",
-        "comparison",
-        *FUZZ_INPUTS,
-    )
+    run(main, "results")
