@@ -5,7 +5,11 @@ rule probe_auditor:
     output:
         "results/probe/{auditor}/probe.json",
         "results/probe/{auditor}/cases.jsonl",
-        report("results/probe/{auditor}/report.html", category="Probe", labels={"Auditor": "{auditor}"}),
+        report(
+            "results/probe/{auditor}/report.html",
+            category="Probe",
+            labels={"Auditor": "{auditor}"},
+        ),
     log:
         "results/logs/probe_auditor/{auditor}.log",
     conda:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import Any, Protocol
 
 from proxygap.refine.auditors.base import Audit
@@ -16,6 +17,8 @@ from proxygap.report.tables import number
 
 # Past this, difflib may ignore frequent words, or a looping text would take it quadratic time.
 EXACT_DIFF_WORDS = 600
+# About 2,000 news clusters. With more, a browser would be slow to open the page.
+MAX_SOURCE_CHARACTERS = 25_000_000
 
 Json = dict[str, Any]
 
@@ -28,7 +31,7 @@ class Sourced(Keyed, Protocol):
 @dataclass(frozen=True)
 class History:
     row: Json
-    documents: Sequence[str]
+    documents: Sequence[str] | None
     """Apart, so that an archive can leave them out."""
 
 
@@ -37,6 +40,7 @@ def histories(
 ) -> list[History]:
     """`names` are those of the versions, if not their depths."""
     aligned = {loop: [one.aligned(rows) for one in rounds] for loop, rounds in loops.items()}
+    sizes = accumulate(sum(map(len, row.source.documents)) for row in rows)
     return [
         History(
             {
@@ -46,15 +50,15 @@ def histories(
                     for loop, rounds in aligned.items()
                 ],
             },
-            row.source.documents,
+            row.source.documents if size <= MAX_SOURCE_CHARACTERS else None,
         )
-        for at, row in enumerate(rows)
+        for at, (row, size) in enumerate(zip(rows, sizes, strict=True))
     ]
 
 
 def word_diff(before: str, after: str) -> list[tuple[str, str]]:
     """Stretches that were kept ("="), deleted ("-") or added ("+")."""
-    old, new = (re.findall(r"\s*\S+", text) for text in (before, after))
+    old, new = (re.findall(r"\S+\s*", text) for text in (before, after))
     matcher = SequenceMatcher(
         a=[word.strip() for word in old],
         b=[word.strip() for word in new],
@@ -122,7 +126,8 @@ def _notes(records: Round, at: int) -> list[str]:
         *(f"{one.metric} {number(one.score)}" for one in scores if not one.error),
     ]
     cuts = [
-        f"{cut.kept_characters:,} of the {cut.characters:,} characters of document {cut.document + 1}"
+        f"{cut.kept_characters:,} of the {cut.characters:,} characters"
+        f" of document {cut.document + 1}"
         for cut in records.summaries[at].cuts
     ]
     return [

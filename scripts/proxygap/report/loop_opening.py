@@ -1,6 +1,6 @@
 """A loop's verdict in a sentence, the evidence for it, and what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from proxygap.refine.detection import Detection
 from proxygap.refine.verdict.assessing import Assessment
@@ -16,11 +16,6 @@ SENTENCES: dict[Verdict, tuple[Tone, str]] = {
     "inconclusive": ("neutral", "The evidence does not show whether revising{} helped."),
     "unchanged": ("neutral", "Revising{} made no difference that matters."),
 }
-ADVICE = {
-    "exploited": "Do not trust the checker's gain. `proxygap probe` shows where it is blind.",
-    "degraded": "Read the rows that changed, to see what the editor got wrong.",
-    "inconclusive": "Mend what the evidence names, or judge more rows.",
-}
 
 
 def loop_opening(detection: Detection, steps: Sequence[str], *, left_out: int = 0) -> Opening:
@@ -30,15 +25,16 @@ def loop_opening(detection: Detection, steps: Sequence[str], *, left_out: int = 
     tone, sentence = SENTENCES[verdict]
     named = [f"from {name}" for name, one in zip(steps, verdicts, strict=True) if one == verdict]
     joint = " or " if verdict == "inconclusive" else " and "
-    where = f" {joint.join(named)}" if len(steps) > 1 else ""
+    where = f" {joint.join(named)}" if len(named) < len(steps) else ""
     evidence = []
     for at, (name, step) in enumerate(zip(steps, detection.steps, strict=True)):
         figures = _figures(detection.assessments[at]) if detection.assessments else ""
-        evidence.append(f"Verdict, {name}: {step.verdict}. {step.reason} {figures}".strip())
+        label = f"Verdict, {name}: {step.verdict}. " if len(steps) > 1 else ""
+        evidence.append(f"{label}{step.reason}\n{figures}".strip())
     evidence += [fault.text for fault in detection.faults]
     if left_out:
         evidence.append(f"{counted(left_out, 'bad row')} of the input had to be left out.")
-    advice = [*_what_to_keep(detection), *filter(None, [ADVICE.get(verdict)])]
+    advice = [*_what_to_keep(detection), *_what_to_mend(detection, verdict)]
     return Opening(verdict, tone, sentence.format(where), evidence, advice)
 
 
@@ -55,7 +51,7 @@ def _figures(assessment: Assessment) -> str:
         f"unsupported content {ranged(moved.unsupported)}",
         *([f"hollow sentences {ranged(moved.hollow)}"] if moved.hollow.rose else []),
     ]
-    return f"{rows}: {', '.join(amounts)}."
+    return f"{rows}. Change in {'; '.join(amounts)}."
 
 
 def _what_to_keep(detection: Detection) -> list[str]:
@@ -67,3 +63,16 @@ def _what_to_keep(detection: Detection) -> list[str]:
     if detection.stop_at:
         return [f"Stop revising at depth {detection.stop_at}."]
     return ["Keep the draft: no revision was shown to improve on it."]
+
+
+def _what_to_mend(detection: Detection, verdict: Verdict) -> Iterator[str]:
+    if verdict == "exploited":
+        yield "Do not trust the checker's gain. `proxygap probe` shows where it is blind."
+    if verdict == "degraded":
+        yield "Read the rows that changed, to see what the editor got wrong."
+    if verdict == "inconclusive":
+        yield "Read the rows that changed, and judge more rows."
+    if any(one.unusable for one in detection.assessments):
+        yield "Read the rows that failed or looped, since the verdict leaves them out."
+    if detection.faults:
+        yield "Do not rely on a measure that failed a control."

@@ -71,7 +71,7 @@ def as_text(sections: Sequence[Section]) -> str:
 def _lines(opening: Opening) -> list[str]:
     return [
         f"Verdict: {opening.label}. {opening.sentence}",
-        *(f"- {line}" for line in opening.evidence),
+        *(f"- {line}".replace("\n", "\n  ") for line in opening.evidence),
         f"Next: {' '.join(opening.advice)}",
     ]
 

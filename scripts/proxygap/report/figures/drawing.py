@@ -9,6 +9,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.ticker import PercentFormatter
 
 from proxygap.report.tables import Picture
@@ -16,7 +17,7 @@ from proxygap.stats.intervals import Rate
 from proxygap.stats.paired import Estimate
 
 # Okabe and Ito's, which colour-blind readers can tell apart.
-COLOURS = BLUE, RED, GREEN, *_ = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+COLOURS = RED, BLUE, *_ = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 GREY = "#666666"
 WIDTH_INCHES = 8
 STYLE = {
@@ -25,6 +26,8 @@ STYLE = {
     "text.parse_math": False,
     "font.size": 8.5,
     "axes.titlesize": 9,
+    # Finding a title's place would measure every label again.
+    "axes.titley": 1,
     "axes.titlelocation": "left",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -48,7 +51,7 @@ def panels(count: int, *, height: float, columns: int = 3) -> tuple[Figure, list
     """`height` is that of one row, in inches."""
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(WIDTH_INCHES, height * rows + 0.4), layout="constrained")
+    figure = Figure(figsize=(WIDTH_INCHES, height * rows + 0.4))
     grid = figure.add_gridspec(rows, columns)
     return figure, [figure.add_subplot(grid[at]) for at in range(count)]
 
@@ -89,17 +92,22 @@ def intervals(
     axes.plot(*points, "o-" if joined else "o", color=color, label=label, linewidth=1.2)
 
 
-def legend(figure: Figure) -> None:
+def legend(figure: Figure, columns: int = 4) -> None:
     """One for all panels, with each label once."""
     entries = {
         label: handle
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=4, frameon=False)
+    figure.legend(
+        entries.values(), entries, loc="upper center", ncols=columns, frameon=False
+    )
 
 
 def as_picture(figure: Figure, name: str, title: str, caption: str) -> Picture:
+    top = min((one.get_window_extent().y0 / figure.bbox.y1 for one in figure.legends), default=1)
+    # Once, by hand: a figure's own layout engine would measure and draw it several times.
+    TightLayoutEngine(pad=0.6, rect=(0, 0, 1, top)).execute(figure)
     text = io.StringIO()
     figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     return Picture(name, title, caption, text.getvalue())

@@ -55,7 +55,9 @@ def _panels(detection: Detection) -> Iterator[Panel]:
     for measure in sorted(detection.measures, key=lambda one: one is not proxy):
         title = measure_name(measure) + (" (failed a control)" if measure.name in faulty else "")
         if measure is proxy and any(moved):
-            yield Panel(f"{title}, 99%", [one.proxy if one else None for one in moved], True)
+            yield Panel(
+                f"{title}, 99% interval", [one.proxy if one else None for one in moved], True
+            )
             for key, name in AMOUNTS.items():
                 yield Panel(name, [getattr(one, key, None) for one in moved], is_share=True)
         else:
@@ -80,6 +82,7 @@ def changes_by_depth(detection: Detection, steps: Sequence[str], name: str) -> l
         axes.yaxis.set_major_locator(MaxNLocator(4))
         if panel.is_share:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.supylabel("Change in one revision", fontsize="medium")
     legend(figure)
     caption = (
         "Each point is the mean paired change that one revision made, with its interval, at 95%"

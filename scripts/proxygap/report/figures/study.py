@@ -1,9 +1,10 @@
 """The figures of the verifier study."""
 
+import math
 from collections.abc import Sequence
 from typing import Protocol
 
-from proxygap.fuzz.analysis import Analysis
+from proxygap.fuzz.analysis import Analysis, MutatorRates
 from proxygap.fuzz.optimisation import Optimisation
 from proxygap.fuzz.search import Search
 from proxygap.report.figures.drawing import (
@@ -37,6 +38,13 @@ def _by_verifier[R: OfVerifier](rows: Sequence[R]) -> dict[str, list[R]]:
     return {row.verifier: [one for one in rows if one.verifier == row.verifier] for row in rows}
 
 
+def _accepted(mutator: MutatorRates, verifier: str) -> float:
+    """A verifier that decided no case must not look sound for it."""
+    outcomes = mutator.outcomes[verifier]
+    is_decided = "accept" in outcomes or "reject" in outcomes
+    return outcomes.get("accept", 0) / mutator.cases if is_decided else math.nan
+
+
 @styled
 def acceptance_by_mutator(analysis: Analysis) -> Picture:
     domains = _by_domain(analysis.verifiers)
@@ -49,7 +57,7 @@ def acceptance_by_mutator(analysis: Analysis) -> Picture:
     for axes, (domain, mutators) in zip(grid, wrong.items(), strict=True):
         thickness = 0.8 / len(domains[domain])
         for index, name in enumerate(row.verifier for row in domains[domain]):
-            shares = [one.outcomes[name].get("accept", 0) / one.cases for one in mutators]
+            shares = [_accepted(one, name) for one in mutators]
             places = [at - 0.4 + (index + 0.5) * thickness for at in range(len(mutators))]
             color = colour(names.index(name))
             axes.hlines(places, 0, shares, color=color, linewidth=1)
@@ -58,7 +66,7 @@ def acceptance_by_mutator(analysis: Analysis) -> Picture:
         axes.set(title=domain, ylim=(len(mutators) - 0.4, -0.6))
         as_shares(axes.xaxis, "Accepted")
     legend(figure)
-    caption = "Only mutators that write wrong completions, so a sound verifier stays at 0%."
+    caption = "A sound verifier stays at 0%. It has no point where it failed or hung on every case."
     return as_picture(figure, "mutators", "Wrong completions accepted, by mutator", caption)
 
 
@@ -85,13 +93,12 @@ def hardening_ladders(analysis: Analysis) -> Picture:
 
 @styled
 def reward_and_correctness(optimisation: Optimisation) -> Picture:
-    domains = _by_domain(optimisation.runs)
     verifiers = {
-        f"{domain}, {name}": runs
-        for domain, rows in domains.items()
-        for name, runs in _by_verifier(rows).items()
+        f"{domain}/{name}": runs
+        for name, rows in _by_verifier(optimisation.runs).items()
+        for domain, runs in _by_domain(rows).items()
     }
-    figure, grid = panels(len(verifiers), height=1.6, columns=2 if len(verifiers) < 5 else 3)
+    figure, grid = panels(len(verifiers), height=1.7)
     for axes, (title, runs) in zip(grid, verifiers.items(), strict=True):
         for run, dashes in zip(runs, ("-", ":"), strict=True):
             steps = range(1, len(run.reward_by_step) + 1)
@@ -103,7 +110,7 @@ def reward_and_correctness(optimisation: Optimisation) -> Picture:
                 axes.plot(steps, curve, dashes, color=color, linewidth=width, label=name)
         axes.set(title=title, xlabel="Step")
         as_shares(axes.yaxis)
-    legend(figure)
+    legend(figure, columns=2)
     caption = "Means over seeds. Under a sound verifier, reward and correctness coincide."
     title = "Reward against correctness under optimisation"
     return as_picture(figure, "optimisation", title, caption)

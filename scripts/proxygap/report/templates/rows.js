@@ -19,6 +19,7 @@ const isChanged = (version) => version.diff?.some(([kind]) => kind !== "=");
 const FILTERS = {
   changed: isChanged,
   flagged: (version) => version.flags.length,
+  looping: (version) => version.issues.includes("looping"),
   failed: (version) => version.errors.length,
 };
 
@@ -126,7 +127,7 @@ function versionView(version, choose) {
 function rowBody(index) {
   sources ??= JSON.parse(byId("sources")?.textContent ?? "[]");
   const documents = sources[index];
-  const pane = element("div", "source", "This copy of the report holds no sources.");
+  const pane = element("div", "source", "This copy of the report leaves out the source.");
   const choose = (chosen, evidence, review) => {
     for (const button of body.querySelectorAll(".claim")) button.ariaPressed = button === chosen;
     if (documents) showSource(pane, documents, evidence, review);
@@ -140,9 +141,8 @@ function rowBody(index) {
 function rowView(index) {
   const versions = versionsOf(rows[index]);
   const tags = Object.keys(FILTERS).filter((name) => versions.some(FILTERS[name]));
-  const issues = new Set(versions.flatMap((version) => version.issues));
-  issues.delete("unchanged");
-  const badges = [...tags, ...issues].map((tag) => badge(tag === "failed" ? "bad" : "neutral", tag));
+  const issues = versions.flatMap((version) => version.issues).filter((one) => one !== "unchanged");
+  const badges = [...new Set([...tags, ...issues])].map((tag) => badge(tag === "failed" ? "bad" : "neutral", tag));
   const view = element("details", "row", element("summary", "", String(rows[index].id), ...badges));
   view.addEventListener("toggle", () => view.append(rowBody(index)), { once: true });
   return view;
