@@ -119,8 +119,8 @@ def findings_section(outcome: Outcome) -> Section:
 
 def _opening(findings: Sequence[Finding], sentence: str, extent: str) -> Opening:
     if not findings:
-        advice = "This shows only that these mutators found nothing. Rerun after each change."
-        return Opening("no finding", "good", sentence, [extent], [advice])
+        caveat = "This shows only that these mutators found nothing. Rerun after each change."
+        return Opening("no finding", "good", sentence, [extent], [caveat])
     new = [one for one in findings if not one.known]
     leading = (new or findings)[:LEADING_FINDINGS]
     evidence = [

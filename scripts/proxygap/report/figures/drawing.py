@@ -99,9 +99,7 @@ def legend(figure: Figure, columns: int = 4) -> None:
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(
-        entries.values(), entries, loc="upper center", ncols=columns, frameon=False
-    )
+    figure.legend(entries.values(), entries, loc="upper center", ncols=columns, frameon=False)
 
 
 def as_picture(figure: Figure, name: str, title: str, caption: str) -> Picture:
