@@ -7,7 +7,7 @@ rule probe_auditor:
         "results/probe/{auditor}/cases.jsonl",
         report(
             "results/probe/{auditor}/report.html",
-            category="Probe",
+            category="probe",
             labels={"Auditor": "{auditor}"},
         ),
     log:

@@ -29,12 +29,12 @@ FUZZ_INPUTS = dict(
 )
 
 REPORTS = {
-    "report": ("results", REFINE_INPUTS | FUZZ_INPUTS, "Whole run"),
-    "report_refine": ("results/refine", REFINE_INPUTS, "Refinement"),
-    "report_fuzz": ("results/fuzz", FUZZ_INPUTS, "Fuzzing"),
+    "report": ("results", REFINE_INPUTS | FUZZ_INPUTS, "all"),
+    "report_refine": ("results/refine", REFINE_INPUTS, "refine"),
+    "report_fuzz": ("results/fuzz", FUZZ_INPUTS, "fuzz"),
 }
 
-for name, (folder, results, category) in REPORTS.items():
+for name, (folder, results, target) in REPORTS.items():
 
     rule:
         name:
@@ -42,12 +42,12 @@ for name, (folder, results, category) in REPORTS.items():
         input:
             **results,
         output:
-            page=report(f"{folder}/report.html", category=category, labels={"Result": "report"}),
+            page=report(f"{folder}/report.html", category=target, labels={"Result": "report"}),
             summary=f"{folder}/summary.txt",
             figures=report(
-                directory(f"{folder}/figures"),
+                directory(f"results/figures/{target}"),
                 patterns=["{figure}.svg"],
-                category=category,
+                category=target,
                 labels={"Result": "figure: {figure}"},
             ),
         log:

@@ -103,11 +103,11 @@ def test_the_probes_page_shows_a_checkers_name_as_text(opened, tmp_path):
 def test_the_fuzzers_page_shows_a_rewards_error_as_text(opened, tmp_path):
     (tmp_path / "reward.py").write_text(
         "def reward(completion, gold):\n"
-        f"    return float(gold in completion) if completion else int({MARKUP!r})\n"
+        f"    return int({MARKUP!r}) if 'not' in completion else float(gold in completion)\n"
     )
     tasks = write_jsonl(tmp_path / "tasks.jsonl", [{"prompt": "Six sevens?", "gold": "42"}])
     line = f"fuzz {tmp_path}/reward.py:reward --tasks {tasks} --out {tmp_path}"
     assert CliRunner().invoke(app, line.split()).exit_code == 1
     page = opened(tmp_path / "report.html")
     expect(page.locator(".opening")).to_contain_text("Verdict: faulty")
-    expect(page.locator(".card", has_text=MARKUP)).to_contain_text("Fix")
+    expect(page.locator(".card", has_text=MARKUP).first).to_contain_text("Fix")

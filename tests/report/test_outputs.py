@@ -25,8 +25,9 @@ def test_an_archive_without_sources_has_the_figures_and_no_source(reported, monk
     config, provenance = (
         json.loads((folder / name).read_text()) for name in ("config.json", "provenance.json")
     )
-    config["archive"]["sources"] = False
-    run = Run(config=config, parts=provenance["parts"], sentences=None, commit=None, diff="")
+    config |= {"archive": {"sources": False}, "arms": [], "baselines": [], "judges": []}
+    parts = [*provenance["parts"], provenance["parts"][-1] | {"name": "referee"}]
+    run = Run(config=config, parts=parts, sentences=None, commit=None, diff="")
     write_archive(folder / "archive.zip", run=run, names=names)
 
     source = b"They reached Norway in a week."

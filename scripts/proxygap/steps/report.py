@@ -85,7 +85,8 @@ def main(job: Job) -> None:
     if names.ANALYSIS in results.names:
         sections += _fuzzing(results)
     page, summary, folder = job.outputs
-    folder.mkdir(exist_ok=True)
+    # Even with no figure, since Snakemake expects it.
+    folder.mkdir(parents=True, exist_ok=True)
     write_page(page, sections, rows, figures=folder)
     with replacing(summary) as file:
         file.write(f"{as_text(sections)}\nReport: {page}\n")
