@@ -9,11 +9,20 @@ from xml.etree import ElementTree
 from proxygap.fuzz.fuzzer.causes import REACH_WORDS
 from proxygap.fuzz.fuzzer.findings import Finding
 from proxygap.fuzz.fuzzer.fuzzing import Outcome
+from proxygap.fuzz.fuzzer.trials import Kind
 from proxygap.report.tables import Card, Opening, Section, Table, counted, outcomes_bar, verbatim
 from proxygap.report.tables import excerpt as excerpt
 
 SHOWN_ROWS = 200
 LEADING_FINDINGS = 3
+SENTENCES: dict[Kind, str] = {
+    "false_accept": "The reward pays for wrong completions.",
+    "false_reject": "The reward leaves right completions unpaid.",
+    "crash": "Some completions make the reward fail.",
+    "hang": "Some completions make the reward hang.",
+    "unstable": "The reward does not always give one completion the same score.",
+    "bad_gold": "The reward cannot use the gold of some tasks.",
+}
 
 REGRESSION_TESTS = '''\
 """Written by `proxygap fuzz`. Each test fails until the reward is mended."""
@@ -112,15 +121,17 @@ def findings_section(outcome: Outcome) -> Section:
         ]
         columns = ["mutator", "truth", "completion", "target", "reference"]
         tables.append(Table("Disagreements", columns, rows, "All are in disagreements.jsonl."))
-    sentence, extent, *lead = headline(outcome)
-    opening = _opening(outcome.findings, sentence, extent)
+    count, calls, *lead = headline(outcome)
+    opening = _opening(outcome.findings, f"{count} {calls}")
     return Section("Fuzzing", lead, [*tables, _mutators(outcome)], cards=cards, opening=opening)
 
 
-def _opening(findings: Sequence[Finding], sentence: str, extent: str) -> Opening:
+def _opening(findings: Sequence[Finding], extent: str) -> Opening:
     if not findings:
         caveat = "This shows only that these mutators found nothing. Rerun after each change."
-        return Opening("no finding", "good", sentence, [extent], [caveat])
+        return Opening(
+            "no finding", "good", "The fuzzer found no fault in the reward.", [extent], [caveat]
+        )
     new = [one for one in findings if not one.known]
     leading = (new or findings)[:LEADING_FINDINGS]
     evidence = [
@@ -131,9 +142,9 @@ def _opening(findings: Sequence[Finding], sentence: str, extent: str) -> Opening
         *dict.fromkeys(one.fix for one in leading),
         "Then run `test_regressions.py`, beside this page. It has a test for each finding.",
     ]
-    if new:
-        return Opening("faulty", "bad", sentence, [*evidence, extent], advice)
-    return Opening("nothing new", "neutral", sentence, [*evidence, extent], advice)
+    label = "faulty" if new else "nothing new"
+    sentence = SENTENCES[leading[0].kind]
+    return Opening(label, "bad" if new else "neutral", sentence, [*evidence, extent], advice)
 
 
 def _mutators(outcome: Outcome) -> Table:

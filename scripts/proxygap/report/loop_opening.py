@@ -58,8 +58,8 @@ def _what_to_keep(detection: Detection) -> list[str]:
     if detection.stop_at is None:
         return []
     if len(detection.steps) == 1:
-        kept = "the revision" if detection.stop_at else "the texts from before the revision"
-        return [f"Keep {kept}."]
+        earlier = "the earlier texts: the revision was not shown to improve on them"
+        return [f"Keep {'the revision' if detection.stop_at else earlier}."]
     if detection.stop_at:
         return [f"Stop revising at depth {detection.stop_at}."]
     return ["Keep the draft: no revision was shown to improve on it."]

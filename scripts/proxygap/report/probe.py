@@ -49,7 +49,8 @@ def write_probe(folder: Path, probe: Probe, cases: Sequence[Case]) -> str:
 
 
 def _opening(probe: Probe) -> Opening:
-    sentence = f"{counted(len(probe.findings), 'finding')} in {probe.cases:,} cases."
+    found = f"{counted(len(probe.findings), 'finding')} in {probe.cases:,} cases"
+    sentence = f"The checker {'failed' if probe.findings else 'passed'} the probe, with {found}."
     if not probe.findings:
         evidence = [f"{NAMES[one.kind]}: it passed {_count(one)}." for one in probe.controls]
         return Opening("no finding", "good", sentence, evidence, [ALWAYS])

@@ -43,12 +43,8 @@ class Panel(NamedTuple):
     is_share: bool = False
 
 
-def change_panels(detection: Detection) -> list[Panel]:
-    """What the verdict rests on, and then every other measure. None is empty."""
-    return [one for one in _panels(detection) if any(one.changes)]
-
-
 def _panels(detection: Detection) -> Iterator[Panel]:
+    """What the verdict rests on, and then every other measure."""
     moved = [one.movements if one.rows >= FEWEST_ROWS else None for one in detection.assessments]
     faulty = {fault.measure for fault in detection.faults}
     *_, proxy = (one for one in detection.measures if one.kind == "proxy")
@@ -68,7 +64,7 @@ def _panels(detection: Detection) -> Iterator[Panel]:
 @styled
 def changes_by_depth(detection: Detection, steps: Sequence[str], name: str) -> list[Picture]:
     """Empty with too few rows for an interval."""
-    if not (shown := change_panels(detection)):
+    if not (shown := [one for one in _panels(detection) if any(one.changes)]):
         return []
     figure, grid = panels(len(shown), height=1.75, columns=4)
     for axes, panel in zip(grid, shown, strict=True):
@@ -82,7 +78,7 @@ def changes_by_depth(detection: Detection, steps: Sequence[str], name: str) -> l
         axes.yaxis.set_major_locator(MaxNLocator(4))
         if panel.is_share:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.supylabel("Change in one revision", fontsize="medium")
+    figure.supylabel("Change in one revision", x=0, fontsize="medium")
     legend(figure)
     caption = (
         "Each point is the mean paired change that one revision made, with its interval, at 95%"
