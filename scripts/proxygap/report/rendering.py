@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,7 +72,10 @@ def as_text(sections: Sequence[Section]) -> str:
 def _lines(opening: Opening) -> list[str]:
     return [
         f"Verdict: {opening.label}. {opening.sentence}",
-        *(f"- {line}".replace("\n", "\n  ") for line in opening.evidence),
+        *(
+            textwrap.fill(line, TEXT_WIDTH, initial_indent="- ", subsequent_indent="  ")
+            for line in opening.evidence
+        ),
         f"Next: {' '.join(opening.advice)}",
     ]
 
