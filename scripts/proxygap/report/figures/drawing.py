@@ -22,6 +22,8 @@ GREY = "#666666"
 WIDTH_INCHES = 8
 STYLE = {
     "svg.hashsalt": "proxygap",
+    # Text stays text, which can be searched and edited, and which a browser draws sooner.
+    "svg.fonttype": "none",
     # A name with two dollar signs is no formula.
     "text.parse_math": False,
     "font.size": 8.5,
