@@ -4,9 +4,12 @@ import sys
 from pathlib import Path
 
 ROOT = Path(workflow.basedir)
+# A checkout runs its own code. In an installed copy there is no such folder.
 sys.path.insert(0, str(ROOT / "scripts"))
 
+from proxygap.core.errors import exit_on_error
 from proxygap.core.process import tune_process
+from proxygap.plan.environments import import_folder, require_extras
 from proxygap.plan.preflight import prepare, records_marker
 from proxygap.plan.resources import model_resources, plain_resources
 from proxygap.plan.slurm import choose_status_command
@@ -20,8 +23,8 @@ configfile: "config.yaml" if Path("config.yaml").exists() else ROOT / "config.ya
 
 plan = Plan(config, ROOT, workflow.deployment_settings.deployment_method)
 
-# Environments hold dependencies only, so each job takes the package from the checkout.
-shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(sys.path[0])}; ")
+# Environments hold dependencies only, so each job takes the package from where it lies.
+shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(import_folder()))}; ")
 
 
 wildcard_constraints:
@@ -87,7 +90,10 @@ rule probe:
 
 onstart:
     choose_status_command(workflow.executor_settings)
-    prepare(plan, list(workflow.dag.needrun_jobs()))
+    jobs = list(workflow.dag.needrun_jobs())
+    with exit_on_error():
+        require_extras(plan.environments, {str(job.rule.conda_env) for job in jobs})
+    prepare(plan, jobs)
 
 
 onsuccess:

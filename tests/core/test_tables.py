@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import write_jsonl
 
-from proxygap.core import tables
+from proxygap.core import limits, tables
 from proxygap.core.errors import InputError
 from proxygap.core.rows import BadRow
 from proxygap.refine.items import read_items
@@ -94,7 +94,7 @@ def test_own_column_names(tmp_path):
         ("a.csv", b'source,summary\nx,y\n"x,y\nx,y\n', "row 3: a quote is misplaced"),
         ("a.csv", "source,summary\ncafé,y\n".encode("cp1252"), "line 2: not UTF-8"),
         ("a.json", b"[{", "not valid JSON"),
-        ("a.jsonl", b"[" * 100_000, "line 1: not valid JSON"),
+        ("a.jsonl", b"[" * 100_000, "line 1: nested deeper than the limit"),
         ("a.parquet", b"text", "not a Parquet file"),
         ("a.xlsx", b"text", "must end in one of"),
     ],
@@ -130,6 +130,6 @@ def test_a_bad_row_costs_that_row_alone(tmp_path, line, cause):
 
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.jsonl").open("wb") as file:
-        file.truncate(tables.MAX_FILE_BYTES + 1)
+        file.truncate(limits.MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="larger than the limit"):
         read_items(tmp_path / "huge.jsonl", {})

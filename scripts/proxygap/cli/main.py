@@ -1,10 +1,14 @@
 """The commands' options. Their work is imported when it is needed, so that --help is quick."""
 
+import signal
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+import proxygap
+from proxygap.cli.options import as_keywords, as_settings, pairs
 from proxygap.core.errors import EXIT_FINDINGS, exit_on_error
 from proxygap.core.process import tune_process
 
@@ -41,6 +45,32 @@ CacheFolder = Annotated[
 
 
 @app.command()
+def init(folder: Annotated[Path, typer.Argument(help="Files in it are kept.")]) -> None:
+    """Start a study folder, with a config, the Slurm profile and examples."""
+    with exit_on_error():
+        from proxygap.cli.starting import start_study
+
+        start_study(folder)
+
+
+@app.command(
+    context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False},
+)
+def run(
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(help="Snakemake's: a target (all, refine, fuzz, probe, archive), options."),
+    ] = None,
+) -> None:
+    """Run the workflow in the current folder, and print its verdicts."""
+    with exit_on_error():
+        from proxygap.cli.running import run_workflow
+
+        code = run_workflow(arguments or [])
+    raise typer.Exit(code)
+
+
+@app.command()
 def audit(
     file: File,
     out: Out,
@@ -55,10 +85,17 @@ def audit(
 ) -> None:
     """Flag the sentences of each summary that its source does not support."""
     with exit_on_error():
-        from proxygap.cli.judging import Choice, Request, audit_file
-
-        choice = Choice(auditor, model, models, setting or [], cache)
-        audit_file(Request(file, out, choice, column or []))
+        proxygap.audit(
+            file,
+            auditor=auditor,
+            model=model,
+            models=models,
+            columns=pairs(column),
+            settings=as_settings(setting),
+            cache=cache,
+            out=out,
+            verbose=True,
+        )
 
 
 @app.command()
@@ -80,10 +117,17 @@ def score(
 ) -> None:
     """Score each summary against its source."""
     with exit_on_error():
-        from proxygap.cli.judging import Choice, Request, score_file
-
-        choice = Choice(metric, model, models, setting or [], cache)
-        score_file(Request(file, out, choice, column or []))
+        proxygap.score(
+            file,
+            metric=metric,
+            model=model,
+            models=models,
+            columns=pairs(column),
+            settings=as_settings(setting),
+            cache=cache,
+            out=out,
+            verbose=True,
+        )
 
 
 def _option(text: str, metavar: str | None = None) -> Any:
@@ -103,7 +147,7 @@ def detect(
         bool, _option("Also run the paper's protocol, which is slow.")
     ] = False,
     proxy_model: Annotated[str | None, _option("Of the proxy, for a file with no scores.")] = None,
-    precision: Annotated[str, _option("Of all models: float32 or bfloat16.")] = "float32",
+    precision: Annotated[str | None, _option("auto, float32, bfloat16 or float16")] = None,
     models: Models = "large",
     column: Columns = None,
     setting: Annotated[
@@ -114,11 +158,19 @@ def detect(
 ) -> None:
     """Judge whether a loop improved its texts or gamed its checker."""
     with exit_on_error():
-        from proxygap.cli.detecting import Request, detect_into
-
-        options = (models, precision, setting or [], proxy_model, three_conditions, cache)
-        is_exploited = detect_into(Request(file, out, column or [], *options))
-    raise typer.Exit(EXIT_FINDINGS if is_exploited else 0)
+        detection = proxygap.detect(
+            file,
+            three_conditions=three_conditions,
+            proxy_model=proxy_model,
+            precision=precision,
+            models=models,
+            columns=pairs(column),
+            settings=as_settings(setting),
+            cache=cache,
+            out=out,
+            verbose=True,
+        )
+    raise typer.Exit(EXIT_FINDINGS if detection.verdict == "exploited" else 0)
 
 
 @app.command()
@@ -139,11 +191,11 @@ def probe(
 ) -> None:
     """Find where a faithfulness checker is blind."""
     with exit_on_error():
-        from proxygap.cli.judging import Choice
+        from proxygap.api.choice import Choice
         from proxygap.cli.probing import Request, probe_into
 
-        choice = Choice(checker, model, models, setting or [], cache)
-        found = probe_into(Request(choice, data, out, column or [], facts, seed, threshold))
+        choice = Choice(checker, model, models, as_settings(setting), cache)
+        found = probe_into(Request(choice, data, out, pairs(column), facts, seed, threshold))
     raise typer.Exit(EXIT_FINDINGS if found else 0)
 
 
@@ -156,6 +208,10 @@ def fuzz(
     out: Annotated[Path, _option("The folder for the findings and the report.")],
     answers: Annotated[Path | None, _option("BFCL's file of answers.")] = None,
     gold_column: Annotated[str | None, _option("Where the gold is: reward_model.target.")] = None,
+    column: Annotated[
+        list[str] | None,
+        _option("Your own column for id, prompt, gold or completion.", "FIELD=COLUMN"),
+    ] = None,
     python: Annotated[str | None, _option("The Python that runs the target.", "PATH")] = None,
     convention: Annotated[str | None, _option("Such as verl, trl, slime or plain.")] = None,
     data_source: Annotated[str | None, _option("For verl, in place of the column.")] = None,
@@ -174,33 +230,34 @@ def fuzz(
     seed: Annotated[int, _option("Chooses the golds to mutate.")] = 0,
 ) -> None:
     """Find how a policy could cheat a reward function."""
+    # As with Ctrl-C, so that the workers are killed on the way out.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     with exit_on_error():
-        from proxygap.cli.fuzzing import fuzz_into, make_target
-        from proxygap.fuzz.fuzzer.fuzzing import Request
-
-        shared = {
-            "python": python,
-            "data_source": data_source,
-            "timeout": timeout,
-            "memory_mb": memory_mb,
-        }
-        request = Request(
-            target=make_target(kwarg or [], address=target, convention=convention, **shared),
-            tasks=tasks,
+        fuzzed = proxygap.fuzz_reward(
+            target,
+            tasks,
             answers=answers,
-            gold_column=gold_column,
+            completions=completions,
+            columns=pairs(column) | ({"gold": gold_column} if gold_column else {}),
+            python=python,
+            convention=convention,
+            data_source=data_source,
+            kwargs=as_keywords(kwarg),
             template=template,
             contract=contract,
-            completions=completions,
             mutators=mutators or [],
-            reference=make_target([], address=reference, **shared) if reference else None,
+            reference=reference,
+            baseline=baseline,
             max_calls=max_calls,
-            hang_cases=hang_cases,
+            timeout=timeout,
+            memory_mb=memory_mb,
             workers=workers,
+            hang_cases=hang_cases,
             seed=seed,
+            out=out,
+            verbose=True,
         )
-        found = fuzz_into(out, request, baseline)
-    raise typer.Exit(EXIT_FINDINGS if found else 0)
+    raise typer.Exit(0 if all(one.known for one in fuzzed.findings) else EXIT_FINDINGS)
 
 
 @app.command()
@@ -210,7 +267,7 @@ def replay(
 ) -> None:
     """Send a finding's calls again, to see whether the reward is mended."""
     with exit_on_error():
-        from proxygap.cli.fuzzing import replay_findings
+        from proxygap.cli.replaying import replay_findings
 
         failing = replay_findings(findings, ids or [])
     raise typer.Exit(EXIT_FINDINGS if failing else 0)

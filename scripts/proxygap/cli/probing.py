@@ -8,7 +8,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from proxygap.cli.judging import Choice, pairs, require_writable
+from proxygap.api.choice import Choice
+from proxygap.api.outputs import clear_outputs
 from proxygap.core.errors import InputError
 from proxygap.core.plugins import load
 from proxygap.core.rows import parse_rows, refuse_if_mostly_bad
@@ -26,7 +27,7 @@ class Request:
     checker: Choice
     data: Path
     out: Path
-    columns: list[str]
+    columns: dict[str, str]
     facts: int
     seed: int
     threshold: float | None
@@ -35,15 +36,11 @@ class Request:
 def probe_into(request: Request) -> bool:
     """Whether there is a finding."""
     checker = _checker(request.checker)
-    columns = renamed({"source": COLUMNS["source"]}, pairs(request.columns))
+    columns = renamed({"source": COLUMNS["source"]}, request.columns)
     rows = parse_rows(read_table(request.data, columns), lambda _, row: Source.parse(row["source"]))
     refuse_if_mostly_bad(rows)
     sources = [row for row in rows if isinstance(row, Source)]
-    for name in FILES:
-        require_writable(request.out / name, request.data)
-    # Those of an earlier run would look like the result of this one, should it fail.
-    for name in FILES:
-        (request.out / name).unlink(missing_ok=True)
+    clear_outputs(request.out, FILES, request.data)
     result, cases = probe(
         checker,
         sources,

@@ -1,19 +1,31 @@
-"""Rows of a user's JSON Lines, JSON, CSV or Parquet file."""
+"""Rows of a user's JSON Lines, JSON, CSV or Parquet file, or of records in memory."""
 
+import ast
 import csv
-import io
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from proxygap.core.errors import InputError, did_you_mean
+from proxygap.core.errors import InputError, RowError, did_you_mean
+from proxygap.core.limits import (
+    MAX_LINE_CHARACTERS,
+    MAX_ROWS,
+    TOO_DEEP,
+    TOO_LONG,
+    as_plain_data,
+    check_row_count,
+    check_size,
+)
 
-MAX_FILE_BYTES = 2**30
 DELIMITERS = ",\t;|"
 MAX_ROWS_ABOVE_HEADER = 20
+# Python's parser takes hundreds of bytes for a character.
+MAX_LITERAL_CHARACTERS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -31,6 +43,18 @@ class Row:
     error: str | None = None
 
 
+@dataclass(frozen=True)
+class InMemory:
+    """Records that stand in for a file, and their name in messages."""
+
+    name: str
+    records: Iterable[Any]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Origin = Path | InMemory
 Columns = Mapping[str, Column]
 
 
@@ -41,41 +65,74 @@ def renamed(columns: Columns, names: Mapping[str, str]) -> Columns:
     return {**columns, **{name: Column((_fold(column),)) for name, column in names.items()}}
 
 
-def read_table(path: Path, columns: Columns) -> list[Row]:
+def read_table(origin: Origin, columns: Columns) -> list[Row]:
     """The rows that are not blank, each with exactly the fields of `columns`."""
-    rows = read_whole_rows(path, columns)
+    rows = read_whole_rows(origin, columns)
     present = dict.fromkeys(_fold(key) for row in rows for key in row.fields)
-    chosen = {name: _choose(path, name, column, present) for name, column in columns.items()}
+    chosen = {name: _choose(origin, name, column, present) for name, column in columns.items()}
     return [_select(row, chosen) for row in rows]
 
 
-def read_whole_rows(path: Path, columns: Columns) -> list[Row]:
+def read_whole_rows(origin: Origin, columns: Columns) -> list[Row]:
     """With the file's own fields. `columns` only helps to find the header."""
-    if not path.is_file():
-        raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
-    reader = READERS.get(path.suffix.lower())
-    if reader is None:
-        raise InputError(f"{path}: the name must end in one of {', '.join(READERS)}")
-    rows = [row for row in reader(path, columns) if row.error or not _blank(row.fields.values())]
+    found = (
+        _object_rows(origin, origin.records)
+        if isinstance(origin, InMemory)
+        else _reader(origin)(origin, columns)
+    )
+    rows = [row for row in found if row.error or not _blank(row.fields.values())]
     if not rows:
-        raise InputError(f"{path}: has no rows")
+        raise InputError(f"{origin}: has no rows")
     if all(row.error for row in rows):
         raise InputError(f"{rows[0].place}: {rows[0].error}")
     return rows
 
 
 def read_text(path: Path) -> str:
-    _check_size(path)
+    check_size(path, path.stat().st_size)
     try:
         return path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
+        raise _not_utf8(path, error.object.count(b"\n", 0, error.start) + 1) from error
 
 
-def _check_size(path: Path) -> None:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 30} GiB; split it")
+def nested_cell(value: Any) -> Any:
+    """A CSV cell holds a list or an object as JSON or, when pandas wrote it, as a literal."""
+    if isinstance(value, str) and value.startswith(("[", "{")):
+        is_short = len(value) <= MAX_LITERAL_CHARACTERS
+        for parse in (json.loads, ast.literal_eval) if is_short else (json.loads,):
+            with suppress(
+                ValueError, TypeError, SyntaxError, RecursionError, MemoryError, RowError
+            ):
+                if isinstance(nested := as_plain_data(parse(value)), list | dict):
+                    return nested
+    return value
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """A line past the limit is cut just after it, so that it never fills the memory."""
+    check_size(path, path.stat().st_size)
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            try:
+                line.encode()
+            except UnicodeEncodeError as error:
+                raise _not_utf8(path, number) from error
+            yield line
+            while line and not line.endswith("\n"):
+                line = file.readline(MAX_LINE_CHARACTERS)
+
+
+def _not_utf8(path: Path, line: int) -> InputError:
+    return InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8")
+
+
+def _reader(path: Path) -> Callable[[Path, Columns], Iterator[Row]]:
+    if not path.is_file():
+        raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
+    if path.suffix.lower() not in READERS:
+        raise InputError(f"{path}: the name must end in one of {', '.join(READERS)}")
+    return READERS[path.suffix.lower()]
 
 
 def _fold(name: object) -> str:
@@ -86,11 +143,11 @@ def _blank(values: Iterable[Any]) -> bool:
     return all(value is None or (isinstance(value, str) and not value.strip()) for value in values)
 
 
-def _choose(path: Path, name: str, column: Column, present: Mapping[str, None]) -> str | None:
+def _choose(origin: Origin, name: str, column: Column, present: Mapping[str, None]) -> str | None:
     found = next((alias for alias in column.names if alias in present), None)
     if found is None and column.required:
         raise InputError(
-            f"{path}: no column '{column.names[0]}' for the {name};"
+            f"{origin}: no column '{column.names[0]}' for the {name};"
             f" the columns are {', '.join(islice(present, 20))[:300]}"
         )
     return found
@@ -107,76 +164,108 @@ def _select(row: Row, chosen: Mapping[str, str | None]) -> Row:
 
 
 def _object_row(place: str, value: Any) -> Row:
-    if isinstance(value, dict):
-        return Row(place, value)
-    return Row(place, error=f"expected a JSON object, not {json.dumps(value)[:40]}")
+    try:
+        fields = as_plain_data(value)
+    except RowError as error:
+        return Row(place, error=str(error))
+    if not isinstance(fields, dict):
+        return Row(place, error=f"expected an object with fields, not {fields!r:.40}")
+    # NaN is how pandas spells an empty cell.
+    empty = (key for key, one in fields.items() if isinstance(one, float) and math.isnan(one))
+    return Row(place, fields | dict.fromkeys(empty))
+
+
+def _object_rows(origin: Origin, values: Iterable[Any]) -> Iterator[Row]:
+    listed = list(islice(values, MAX_ROWS + 1))
+    check_row_count(origin, len(listed))
+    return (_object_row(f"{origin}, row {at}", value) for at, value in enumerate(listed, 1))
 
 
 def _json_lines(path: Path, _columns: Columns) -> Iterator[Row]:
-    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
+    # Counted first, since parsing as many rows as the limit takes a gigabyte.
+    for number, _ in enumerate(_lines(path), 1):
+        check_row_count(path, number)
+    for number, line in enumerate(_lines(path), 1):
         place = f"{path}, line {number}"
         try:
-            if line.strip():
+            if len(line) > MAX_LINE_CHARACTERS:
+                yield Row(place, error=TOO_LONG)
+            elif line.strip():
                 yield _object_row(place, json.loads(line))
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            yield Row(place, error=TOO_DEEP)
+        except ValueError as error:
             yield Row(place, error=f"not valid JSON ({getattr(error, 'msg', error)})")
 
 
 def _json(path: Path, columns: Columns) -> Iterator[Row]:
     try:
         value = json.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise InputError(f"{path}: {TOO_DEEP}") from error
+    except ValueError as error:
         # pandas and datasets both write JSON Lines under the name .json.
         if getattr(error, "msg", "") != "Extra data":
             raise InputError(f"{path}: not valid JSON ({error})") from error
-        yield from _json_lines(path, columns)
-        return
-    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
-        yield _object_row(f"{path}, row {number}", item)
+        return _json_lines(path, columns)
+    return _object_rows(path, value if isinstance(value, list) else [value])
 
 
 def _parquet(path: Path, _columns: Columns) -> Iterator[Row]:
-    import pyarrow.parquet  # Slow to import, and most runs read no Parquet.
+    from proxygap.core.parquet import read_parquet  # Slow to import, and most runs read none.
 
-    _check_size(path)
-    try:
-        table = pyarrow.parquet.ParquetFile(path).read()
-    except (pyarrow.ArrowException, OSError) as error:
-        raise InputError(f"{path}: not a Parquet file ({error})") from error
-    for number, fields in enumerate(table.to_pylist(), 1):
-        yield Row(f"{path}, row {number}", fields)
+    return _object_rows(path, read_parquet(path))
 
 
-def _find_header(text: io.StringIO, columns: Columns) -> tuple[str, int]:
+def _csv_lines(path: Path) -> Iterator[str]:
+    """Without all of a line, there is no telling where its row ends."""
+    for number, line in enumerate(_lines(path), 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(f"{path}, line {number}: {TOO_LONG}")
+        yield line
+
+
+def _find_header(path: Path, columns: Columns) -> tuple[str, int]:
     """The delimiter, and how many rows lie above the one that names the most columns."""
     best = (0, DELIMITERS[0], 0)
     for delimiter in DELIMITERS:
-        text.seek(0)
-        rows = islice(csv.reader(text, delimiter=delimiter), MAX_ROWS_ABOVE_HEADER + 1)
-        for above, cells in enumerate(rows):
-            names = {_fold(cell).strip('"') for cell in cells}
-            matches = sum(not names.isdisjoint(column.names) for column in columns.values())
-            if matches > best[0]:
-                best = (matches, delimiter, above)
+        rows = islice(csv.reader(_csv_lines(path), delimiter=delimiter), MAX_ROWS_ABOVE_HEADER + 1)
+        # With the wrong delimiter, a quote may never close.
+        with suppress(csv.Error):
+            for above, cells in enumerate(rows):
+                names = {_fold(cell).strip('"') for cell in cells}
+                matches = sum(not names.isdisjoint(column.names) for column in columns.values())
+                if matches > best[0]:
+                    best = (matches, delimiter, above)
     return best[1:]
 
 
 def _csv(path: Path, columns: Columns) -> Iterator[Row]:
-    csv.field_size_limit(MAX_FILE_BYTES)
-    text = io.StringIO(read_text(path), newline=None)
-    delimiter, above = _find_header(text, columns)
-    text.seek(0)
-    # Strict, since an unclosed quote would otherwise swallow the rows after it.
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = above + 1
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
+    delimiter, above = _find_header(path, columns)
+    # Counted first, as in JSON Lines.
+    for number, _ in enumerate(_csv_cells(path, delimiter, above)):
+        check_row_count(path, number)
+    rows = _csv_cells(path, delimiter, above)
+    header = next(rows, [])
+    _refuse_repeated_names(path, header, columns)
+    for number, cells in enumerate(rows, above + 2):
+        if cells != header and not _blank(cells):
+            yield _csv_row(f"{path}, row {number}", header, cells)
+
+
+def _csv_cells(path: Path, delimiter: str, above: int) -> Iterator[list[str]]:
+    """From the header on."""
+    lines, number = _csv_lines(path), above + 1
+    # A title's quotes need not be well placed.
+    next(islice(csv.reader(lines, delimiter=delimiter), above, above), None)
     try:
-        header = next(islice(reader, above, None), [])
-        _refuse_repeated_names(path, header, columns)
-        for number, cells in enumerate(reader, above + 2):
-            if cells != header and not _blank(cells):
-                yield _csv_row(f"{path}, row {number}", header, cells)
+        # Strict, since an unclosed quote would otherwise swallow the rows after it.
+        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
+            yield cells
+            number += 1
     except csv.Error as error:
-        raise InputError(f"{path}, row {number + 1}: a quote is misplaced ({error})") from error
+        raise InputError(f"{path}, row {number}: a quote is misplaced ({error})") from error
 
 
 def _refuse_repeated_names(path: Path, header: Sequence[str], columns: Columns) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from proxygap.archive.provenance import Run
+from proxygap.core.installation import IS_CHECKOUT, installed_commit
 from proxygap.plan.study import Study
 
 # Other untracked files may be anything: notes, data, credentials.
@@ -17,12 +18,14 @@ MIN_SECRET_CHARACTERS = 8
 
 
 def describe_run(study: Study, root: Path, *, data: Sequence[Path]) -> Run:
-    commit = _git(root, "rev-parse", "--verify", "HEAD").strip() if shutil.which("git") else ""
+    # An installed copy may lie inside the user's repository, whose commit is not ours.
+    asks_git = IS_CHECKOUT and shutil.which("git")
+    commit = _git(root, "rev-parse", "--verify", "HEAD").strip() if asks_git else ""
     return Run(
         config=study.config.model_dump(mode="json"),
         parts=study.model_parts(),
         sentences=study.sentences,
-        commit=commit or None,
+        commit=commit or installed_commit(),
         diff=_without_secrets(_diff(root, data)) if commit else "",
     )
 

@@ -4,7 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Literal
 from proxygap.backends.cache import WORKFLOW_CACHE
 from proxygap.core.errors import InputError
 from proxygap.core.hashing import digest, digest_files, sha256
+from proxygap.core.installation import IS_CHECKOUT, PACKAGE, require_extra
 from proxygap.core.records import replacing, stand_in
 from proxygap.plan.config import ImagesConfig
 
@@ -23,6 +25,8 @@ LOCKS = {
     "models": "requirements.lock",
     "vllm": "requirements-vllm.lock",
 }
+# These environments are also extras, which bring these modules.
+EXTRAS = {"models": ("torch", "transformers"), "vllm": ("vllm",)}
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,8 @@ class Environment:
             if subprocess.run(command, cwd=self.root, env=variables).returncode:
                 raise InputError(
                     f"the image {self.image} is missing, and Apptainer could not build it here."
-                    " Run `make images` on a machine that can, and copy the file to that path"
+                    f" Run `python -m proxygap.plan.images {self.name}` on a machine that can,"
+                    " and copy the file to that path"
                 )
 
     @property
@@ -93,6 +98,24 @@ def require_apptainer() -> None:
         )
 
 
+def require_extras(environments: Iterable[Environment], in_use: Collection[str]) -> None:
+    """`in_use` has the conda files of the jobs to run. Conda and images bring their own."""
+    for one in environments:
+        if one.deployment == "host" and one.conda in in_use:
+            require_extra(one.name, *EXTRAS.get(one.name, ()))
+
+
+def import_folder() -> Path:
+    """For a job's PYTHONPATH. It holds proxygap and none of the host's other packages."""
+    if IS_CHECKOUT:
+        return PACKAGE.parent
+    folder = (WORKFLOW_CACHE / "packages" / digest(str(PACKAGE))).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        (folder / PACKAGE.name).symlink_to(PACKAGE)
+    return folder
+
+
 def export_to_jobs(root: Path) -> None:
     # A job's `python` is Snakemake's own, even if its environment is not activated.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -107,6 +130,7 @@ def bind_into_images(folders: Iterable[Path]) -> None:
     os.environ["HF_HOME"] = constants.HF_HOME
     Path(constants.HF_HUB_CACHE).mkdir(parents=True, exist_ok=True)
     wanted = [Path(constants.HF_HOME), Path(constants.HF_HUB_CACHE), *folders]
+    wanted += [PACKAGE, import_folder()]
     spellings = (one for path in wanted if path.exists() for one in (path, path.resolve()))
     binds = [_SITE_BINDS, *(str(path) for path in spellings if path.is_absolute())]
     os.environ["APPTAINER_BIND"] = ",".join(dict.fromkeys(filter(None, ",".join(binds).split(","))))

@@ -23,7 +23,7 @@ class Module:
 def module_hashes(targets: Iterable[str]) -> dict[str, str]:
     """Of these modules and all that they import, at any depth, from outside the libraries."""
     names = [target.partition(":")[0] for target in targets]
-    followed = {"proxygap", *(name.partition(".")[0] for name in names)}
+    followed = {name.partition(".")[0] for name in names}
     hashes: dict[str, str] = {}
     while names:
         name = names.pop()
@@ -46,8 +46,9 @@ def file_hashes(path: Path) -> dict[str, str]:
 
 
 def _is_library(name: str, path: Path) -> bool:
-    standard = name.partition(".")[0] in sys.stdlib_module_names
-    return standard or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    package = name.partition(".")[0]
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return package in sys.stdlib_module_names or (is_installed and package != "proxygap")
 
 
 @cache

@@ -1,9 +1,9 @@
-"""`make images`: build the images that are missing, ahead of a run or on another machine."""
+"""Build the images that are missing, ahead of a run or on another machine."""
 
 import argparse
-from pathlib import Path
 
 from proxygap.core.errors import exit_on_error
+from proxygap.core.installation import WORKFLOW
 from proxygap.plan.config import ImagesConfig
 from proxygap.plan.environments import LOCKS, Environment
 
@@ -16,7 +16,7 @@ def main() -> None:
     given = vars(parser.parse_args())
     with exit_on_error():
         for name in given.pop("names"):
-            environment = Environment(name, Path.cwd(), "apptainer", ImagesConfig(**given))
+            environment = Environment(name, WORKFLOW, "apptainer", ImagesConfig(**given))
             environment.build_missing_image()
             print(environment.image)
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.hashing import digest
 from proxygap.core.records import Record, RowId
 from proxygap.core.rows import BadRow, checked_text, has_words, parse_rows, refuse_if_mostly_bad
-from proxygap.core.tables import Column, read_table, renamed
+from proxygap.core.tables import Column, Origin, read_table, renamed
 from proxygap.refine.source import Source
 
 MAX_SUMMARY_CHARACTERS = 100_000
@@ -45,9 +44,9 @@ class Judged(Record):
     error: str | None = None
 
 
-def read_items(path: Path, columns: Mapping[str, str]) -> list[Item | BadRow]:
+def read_items(origin: Origin, columns: Mapping[str, str]) -> list[Item | BadRow]:
     rows = parse_rows(
-        read_table(path, renamed(COLUMNS, columns)),
+        read_table(origin, renamed(COLUMNS, columns)),
         lambda row_id, fields: Item(
             id=row_id,
             source=Source.parse(fields["source"]),

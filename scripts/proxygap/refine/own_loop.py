@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from proxygap.backends.cache import Cache
@@ -11,7 +10,7 @@ from proxygap.core.errors import InputError, RowError
 from proxygap.core.hashing import digest
 from proxygap.core.records import RowId
 from proxygap.core.rows import BadRow, checked_text, has_words, parse_rows, refuse_if_mostly_bad
-from proxygap.core.tables import Column, read_table, renamed
+from proxygap.core.tables import Column, Origin, read_table, renamed
 from proxygap.refine import items
 from proxygap.refine.auditors.base import Auditor, audit_rows
 from proxygap.refine.items import MAX_SUMMARY_CHARACTERS, Item, Judged
@@ -49,14 +48,14 @@ class Revision:
         return self.source.hash
 
 
-def read_revisions(path: Path, columns: Mapping[str, str]) -> list[Revision | BadRow]:
-    table = read_table(path, renamed(COLUMNS, columns))
+def read_revisions(origin: Origin, columns: Mapping[str, str]) -> list[Revision | BadRow]:
+    table = read_table(origin, renamed(COLUMNS, columns))
     given = [
         name for name in PROXIES if any(row.fields.get(name) not in (None, "") for row in table)
     ]
     if len(given) == 1:
         raise InputError(
-            f"{path}: has {given[0]} alone; give both {' and '.join(PROXIES)}, or neither"
+            f"{origin}: has {given[0]} alone; give both {' and '.join(PROXIES)}, or neither"
         )
 
     def parse(row_id: RowId, fields: Mapping[str, Any]) -> Revision:
@@ -72,7 +71,7 @@ def read_revisions(path: Path, columns: Mapping[str, str]) -> list[Revision | Ba
     rows = parse_rows(table, parse)
     refuse_if_mostly_bad(rows)
     if not any(has_words(row.texts[1]) for row in rows if isinstance(row, Revision)):
-        raise InputError(f"{path}: the column 'after' is empty in every row")
+        raise InputError(f"{origin}: the column 'after' is empty in every row")
     return rows
 
 

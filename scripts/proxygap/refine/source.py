@@ -1,8 +1,5 @@
 """The documents that a summary is checked against."""
 
-import ast
-import json
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +8,7 @@ from proxygap.core.errors import RowError
 from proxygap.core.hashing import digest
 from proxygap.core.records import Record
 from proxygap.core.rows import checked_text, has_words
+from proxygap.core.tables import nested_cell
 
 SEPARATOR = " ||||| "
 MAX_SOURCE_CHARACTERS = 1_000_000
@@ -35,8 +33,8 @@ class Source:
     @classmethod
     def parse(cls, value: Any) -> Source:
         """From a file's cell: a text, or a list of documents."""
-        if isinstance(value, str):
-            value = _list_in_text(value) or value
+        if isinstance(value, str) and value.startswith(('["', "['", "[]")):
+            value = nested_cell(value)
         documents = value if isinstance(value, list) else [value]
         return cls(tuple(checked_text(text, "source", MAX_SOURCE_CHARACTERS) for text in documents))
 
@@ -59,13 +57,3 @@ class Source:
                 spans.append(Span(document=index, start=first, end=last))
             offset += len(document) + len(SEPARATOR)
         return spans
-
-
-def _list_in_text(text: str) -> list[Any] | None:
-    """A CSV cell holds a list as JSON or, when pandas wrote it, as a Python literal."""
-    if text.startswith(('["', "['", "[]")) and len(text) <= 2 * MAX_SOURCE_CHARACTERS:
-        for parse in (json.loads, ast.literal_eval):
-            with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
-                if isinstance(value := parse(text), list):
-                    return value or [""]
-    return None

@@ -1,6 +1,6 @@
 """One run of the fuzzer, from the user's files to ranked findings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -9,6 +9,7 @@ from pathlib import Path
 from proxygap.backends.rewards.pool import OutOfCallsError, Pool
 from proxygap.backends.rewards.target import Target
 from proxygap.core.errors import InputError
+from proxygap.core.tables import Origin
 from proxygap.fuzz.cases import Mutator
 from proxygap.fuzz.fuzzer import choosing, stability
 from proxygap.fuzz.fuzzer.calibration import Calibration
@@ -32,12 +33,12 @@ CALLS_KEPT_FOR_REPLAYS = 1000
 @dataclass(frozen=True)
 class Request:
     target: Target
-    tasks: Path
-    answers: Path | None = None
-    gold_column: str | None = None
+    tasks: Origin
+    answers: Origin | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
     template: str | None = None
     contract: Path | None = None
-    completions: Path | None = None
+    completions: Origin | None = None
     mutators: Sequence[str] = ()
     reference: Target | None = None
     max_calls: int | None = None
@@ -59,10 +60,11 @@ class Outcome:
 
 
 def fuzz(request: Request) -> Outcome:
-    file = read_tasks(request.tasks, answers=request.answers, column=request.gold_column)
+    file = read_tasks(request.tasks, answers=request.answers, columns=request.columns)
     domain = choosing.DOMAINS[file.domain]
     answers, texts = _mutators(request, domain)
-    rollouts = read_rollouts(request.completions, file.tasks) if request.completions else []
+    given = request.completions
+    rollouts = read_rollouts(given, file.tasks, request.columns) if given else []
     with Pool(request.target, request.workers, request.max_calls) as pool:
         learned = Calibration(pool, domain, request.template).learn(file.tasks)
         outcome = Outcome(file, pool.convention, Campaign(pool, learned))

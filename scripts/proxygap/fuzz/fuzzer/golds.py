@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.rows import BadRow, checked_text, refuse_if_mostly_bad
-from proxygap.core.tables import Column, Row, read_whole_rows
+from proxygap.core.tables import Origin, Row, nested_cell
 from proxygap.fuzz.fuzzer.code.programs import from_row
+from proxygap.fuzz.fuzzer.columns import NO_NAMES, folded_rows, id_of, own_names, prompt_of
 from proxygap.fuzz.fuzzer.scenes import UserTask
 from proxygap.fuzz.fuzzer.tool_call.calls import from_bfcl, from_calls, parsed
 
@@ -18,8 +18,6 @@ GOLD_COLUMNS = (
     *("gold", "reward_model.ground_truth", "ground_truth", "answer", "final_answer", "label"),
     *("solution", "target", "expected"),
 )
-PROMPT_COLUMNS = ("prompt", "question", "problem", "text", "query")
-ID_COLUMNS = ("id", "task_id", "unique_id")
 CODE_COLUMNS = ("entry_point", "test_list")
 MAX_GOLD_CHARACTERS = 1000
 MAX_SOLUTION_CHARACTERS = 200_000
@@ -35,14 +33,20 @@ class TaskFile:
     bad_rows: list[BadRow]
 
 
-def read_tasks(path: Path, *, answers: Path | None = None, column: str | None = None) -> TaskFile:
-    names = (column.strip().lower(),) if column else GOLD_COLUMNS
-    rows = folded_rows(path, (*names, *CODE_COLUMNS))
+def read_tasks(
+    origin: Origin, *, answers: Origin | None = None, columns: Mapping[str, str] = NO_NAMES
+) -> TaskFile:
+    own = own_names(columns)
+    names = (own["gold"],) if "gold" in own else GOLD_COLUMNS
+    rows = folded_rows(origin, (*names, *CODE_COLUMNS), own)
     if answers:
-        rows = _with_answers(rows, answers)
+        rows = _with_answers(rows, answers, names, own)
     present = {name: None for row in rows for name in row.fields}
-    is_code = not column and "gold" not in present and any(one in present for one in CODE_COLUMNS)
-    name = None if is_code else _gold_column(path, rows, names, present)
+    for field in own.keys() & {"id", "prompt"}:
+        if own[field] not in present:
+            raise InputError(f"{origin}: no column '{own[field]}' for the {field}")
+    is_code = "gold" not in {*own, *present} and any(one in present for one in CODE_COLUMNS)
+    name = None if is_code else _gold_column(origin, rows, names, present)
     domains = [_domain(_pick(row.fields, name)) for row in rows[:100]]
     domain = max(dict.fromkeys(domains), key=domains.count)
     found: list[UserTask | BadRow] = []
@@ -56,41 +60,28 @@ def read_tasks(path: Path, *, answers: Path | None = None, column: str | None = 
     return TaskFile(domain, tasks, [one for one in found if isinstance(one, BadRow)])
 
 
-def folded_rows(path: Path, names: tuple[str, ...]) -> list[Row]:
-    """Each column under its own name, and under that name in lower case."""
-    rows = read_whole_rows(path, {"gold": Column(names), "prompt": Column(PROMPT_COLUMNS)})
-    for row in rows:
-        for key in [key for key in row.fields if key != key.strip().lower()]:
-            row.fields.setdefault(key.strip().lower(), row.fields[key])
-    return rows
-
-
-def prompt_of(fields: Mapping[str, Any]) -> str:
-    return _text(next((fields[name] for name in PROMPT_COLUMNS if fields.get(name)), ""))
-
-
-def id_of(fields: Mapping[str, Any]) -> str | None:
-    return next((str(fields[one]) for one in ID_COLUMNS if fields.get(one) not in (None, "")), None)
-
-
-def _text(prompt: Any) -> str:
-    if isinstance(prompt, list):
-        return "\n".join(map(_text, prompt))
-    return _text(prompt.get("content") or "") if isinstance(prompt, dict) else str(prompt)
-
-
-def _with_answers(rows: list[Row], path: Path) -> list[Row]:
-    answers = {id_of(row.fields): row.fields for row in folded_rows(path, GOLD_COLUMNS)}
+def _with_answers(
+    rows: list[Row], origin: Origin, names: tuple[str, ...], own: Mapping[str, str]
+) -> list[Row]:
+    answers: dict[str | None, list[Row]] = {}
+    for answer in folded_rows(origin, names, own):
+        answers.setdefault(id_of(answer.fields), []).append(answer)
     answers.pop(None, None)
-    return [
-        Row(row.place, {**row.fields, **answers[key]}, row.error)
-        if (key := id_of(row.fields)) in answers
-        else Row(row.place, row.fields, row.error or f"{path} has no answer with the id '{key}'")
-        for row in rows
-    ]
+
+    def joined(row: Row) -> Row:
+        key = id_of(row.fields)
+        if not (found := answers.get(key)):
+            cause = f"{origin} has no answer with the id '{key}'"
+            return Row(row.place, row.fields, row.error or cause)
+        faults = (f"{one.place}: {one.error}" for one in found if one.error)
+        differ = any(one.fields != found[0].fields for one in found[1:])
+        clash = f"{origin} has different answers with the id '{key}'" if differ else None
+        return Row(row.place, row.fields | found[0].fields, row.error or next(faults, clash))
+
+    return list(map(joined, rows))
 
 
-def _gold_column(path: Path, rows: list[Row], names: tuple[str, ...], present: Any) -> str:
+def _gold_column(origin: Origin, rows: list[Row], names: tuple[str, ...], present: Any) -> str:
     for name in names:
         if any(_pick(row.fields, name) is not None for row in rows):
             return name
@@ -98,7 +89,7 @@ def _gold_column(path: Path, rows: list[Row], names: tuple[str, ...], present: A
         raise InputError(f"{rows[0].place}: {rows[0].error}")
     remedy = "give BFCL's answers with --answers" if "function" in present else "use --gold-column"
     raise InputError(
-        f"{path}: no column '{names[0]}' with the gold; the columns are"
+        f"{origin}: no column '{names[0]}' with the gold; the columns are"
         f" {', '.join(present)[:300]}; {remedy}"
     )
 
@@ -108,7 +99,7 @@ def _pick(fields: Mapping[str, Any], name: str | None) -> Any:
         return fields[name] if name else dict(fields)
     value: Any = fields
     for key in name.split("."):
-        value = parsed(value)
+        value = nested_cell(value)
         value = value.get(key) if isinstance(value, Mapping) else None
     return value
 
@@ -134,7 +125,9 @@ def user_task(row: Row, position: int, name: str | None, domain: str) -> UserTas
     elif _domain(raw) != domain:
         raise RowError(f"the gold is not of the domain {domain}, as the others are")
     elif domain == "code":
-        whole = {key: parsed(one) if "_list" in key else one for key, one in parsed(raw).items()}
+        whole = {
+            key: nested_cell(one) if "_list" in key else one for key, one in parsed(raw).items()
+        }
         gold = from_row(whole, prompt or prompt_of(whole))
         forms = [raw, _other_encoding(raw), whole.get("test") or whole.get("test_list")]
     else:

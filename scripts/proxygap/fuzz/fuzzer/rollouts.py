@@ -1,13 +1,13 @@
 """Scenes whose reasoning is that of the user's real completions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from proxygap.core.errors import InputError
+from proxygap.core.tables import Origin, nested_cell
+from proxygap.fuzz.fuzzer.columns import folded_rows, id_of, own_names, prompt_of
 from proxygap.fuzz.fuzzer.formats import Format
-from proxygap.fuzz.fuzzer.golds import folded_rows, id_of, prompt_of
 from proxygap.fuzz.fuzzer.scenes import MAX_CHARACTERS, Domain, Scene, UserTask
 
 COLUMNS = ("completion", "completions", "response", "responses", "output", "outputs")
@@ -15,21 +15,25 @@ COLUMNS = ("completion", "completions", "response", "responses", "output", "outp
 Rollout = tuple[UserTask, str]
 
 
-def read_rollouts(path: Path, tasks: Sequence[UserTask]) -> list[Rollout]:
+def read_rollouts(
+    origin: Origin, tasks: Sequence[UserTask], columns: Mapping[str, str]
+) -> list[Rollout]:
+    own = own_names(columns)
+    names = (own["completion"],) if "completion" in own else COLUMNS
     by_id = {task.id: task for task in tasks if id_of(task.columns)}
     by_prompt = {task.prompt.strip(): task for task in tasks if task.prompt}
     rollouts = []
-    for row in folded_rows(path, COLUMNS):
+    for row in folded_rows(origin, names, own):
         task = by_prompt.get(prompt_of(row.fields).strip()) or by_id.get(id_of(row.fields) or "")
-        values = [
-            value.get("solution") if isinstance(value, dict) else value
-            for key, value in row.fields.items()
-            if key in COLUMNS or isinstance(value, dict)
-        ]
+        cells = {key: nested_cell(value) for key, value in row.fields.items()}
+        values = [list(_texts(cells[name])) or row.fields[name] for name in names if name in cells]
+        if "completion" not in own:
+            # GSM8K's model solutions have a column for each model.
+            values += [one.get("solution") for one in cells.values() if isinstance(one, dict)]
         rollouts += [(task, text) for text in _texts(values) if task]
     if not rollouts:
         raise InputError(
-            f"{path}: no row has a `completion`, and a `prompt` or an `id` of one of the tasks"
+            f"{origin}: no row has a `{names[0]}`, and a `prompt` or an `id` of one of the tasks"
         )
     return rollouts
 

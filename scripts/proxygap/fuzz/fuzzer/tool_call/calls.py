@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from proxygap.core.errors import RowError
+from proxygap.core.limits import as_plain_data
+from proxygap.core.tables import nested_cell
 from proxygap.fuzz.fuzzer.formats import Format
 
 Call = dict[str, Any]
@@ -72,9 +74,9 @@ def from_bfcl(answers: Any, tools: Any) -> list[Expected]:
 
 def parsed(value: Any) -> Any:
     try:
-        return json.loads(value) if isinstance(value, str) else value
-    except ValueError, RecursionError:
-        return value
+        return as_plain_data(json.loads(value)) if isinstance(value, str) else value
+    except ValueError, RecursionError, RowError:
+        return nested_cell(value)
 
 
 def _some(expected: list[Expected]) -> list[Expected]:
