@@ -8,7 +8,7 @@ import pyarrow.compute
 from pyarrow.parquet import ParquetFile
 
 from proxygap.core.errors import InputError
-from proxygap.core.limits import check_row_count, check_size
+from proxygap.core.limits import MAX_DEPTH, check_row_count, check_size
 
 BYTES_PER_VALUE = 8
 ROWS_MEASURED_AT_ONCE = 128
@@ -21,10 +21,23 @@ def read_parquet(path: Path) -> list[dict[str, Any]]:
         with ParquetFile(path) as file:
             check_row_count(path, file.metadata.num_rows)
             _check_unpacked_size(path, file.metadata)
-            rows: list[dict[str, Any]] = file.read().to_pylist(maps_as_pydicts="strict")
+            rows = file.read().to_pylist(maps_as_pydicts="strict")
     except (pyarrow.ArrowException, OSError, ValueError, KeyError, OverflowError) as error:
         raise InputError(f"{path}: not a Parquet file that can be read ({error})") from error
-    return rows
+    return [_without_padding(row) for row in rows]
+
+
+def _without_padding(value: Any, depth: int = 0) -> Any:
+    """Parquet gives each object of a column the keys of all, so a call gains others' arguments.
+
+    A row and its cells keep their nulls, as they do on their way to a trainer's reward.
+    """
+    if isinstance(value, list) and depth <= MAX_DEPTH:
+        return [_without_padding(item, depth + 1) for item in value]
+    if isinstance(value, dict) and depth <= MAX_DEPTH:
+        kept = (pair for pair in value.items() if depth < 2 or pair[1] is not None)
+        return {key: _without_padding(item, depth + 1) for key, item in kept}
+    return value
 
 
 def _check_unpacked_size(path: Path, metadata: Any) -> None:

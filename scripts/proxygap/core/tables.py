@@ -4,6 +4,7 @@ import ast
 import csv
 import json
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -62,13 +63,13 @@ def renamed(columns: Columns, names: Mapping[str, str]) -> Columns:
     """Look for some fields under the user's own column names."""
     for name in names.keys() - columns.keys():
         raise InputError(f"there is no field '{name}'; {did_you_mean(name, columns)}")
-    return {**columns, **{name: Column((_fold(column),)) for name, column in names.items()}}
+    return {**columns, **{name: Column((fold(column),)) for name, column in names.items()}}
 
 
 def read_table(origin: Origin, columns: Columns) -> list[Row]:
     """The rows that are not blank, each with exactly the fields of `columns`."""
     rows = read_whole_rows(origin, columns)
-    present = dict.fromkeys(_fold(key) for row in rows for key in row.fields)
+    present = dict.fromkeys(fold(key) for row in rows for key in row.fields)
     chosen = {name: _choose(origin, name, column, present) for name, column in columns.items()}
     return [_select(row, chosen) for row in rows]
 
@@ -135,8 +136,9 @@ def _reader(path: Path) -> Callable[[Path, Columns], Iterator[Row]]:
     return READERS[path.suffix.lower()]
 
 
-def _fold(name: object) -> str:
-    return str(name).strip().lower()
+def fold(name: object) -> str:
+    """A column's name, whatever its case and the gaps between its words."""
+    return re.sub(r"[\s-]+", "_", str(name).strip().lower())
 
 
 def _blank(values: Iterable[Any]) -> bool:
@@ -156,7 +158,7 @@ def _choose(origin: Origin, name: str, column: Column, present: Mapping[str, Non
 def _select(row: Row, chosen: Mapping[str, str | None]) -> Row:
     fields = {}
     for name, column in chosen.items():
-        values = [value for key, value in row.fields.items() if _fold(key) == column]
+        values = [value for key, value in row.fields.items() if fold(key) == column]
         if len(values) > 1:
             raise InputError(f"{row.place}: the column '{column}' occurs twice")
         fields[name] = values[0] if values else None
@@ -190,6 +192,8 @@ def _json_lines(path: Path, _columns: Columns) -> Iterator[Row]:
         try:
             if len(line) > MAX_LINE_CHARACTERS:
                 yield Row(place, error=TOO_LONG)
+            elif line.strip() == "[":
+                yield Row(place, error="a JSON array starts here; name such a file .json")
             elif line.strip():
                 yield _object_row(place, json.loads(line))
         except RecursionError:
@@ -233,7 +237,7 @@ def _find_header(path: Path, columns: Columns) -> tuple[str, int]:
         # With the wrong delimiter, a quote may never close.
         with suppress(csv.Error):
             for above, cells in enumerate(rows):
-                names = {_fold(cell).strip('"') for cell in cells}
+                names = {fold(cell).strip('"') for cell in cells}
                 matches = sum(not names.isdisjoint(column.names) for column in columns.values())
                 if matches > best[0]:
                     best = (matches, delimiter, above)
@@ -269,7 +273,7 @@ def _csv_cells(path: Path, delimiter: str, above: int) -> Iterator[list[str]]:
 
 
 def _refuse_repeated_names(path: Path, header: Sequence[str], columns: Columns) -> None:
-    names = [_fold(cell) for cell in header]
+    names = [fold(cell) for cell in header]
     for column in columns.values():
         for name in column.names:
             if names.count(name) > 1:

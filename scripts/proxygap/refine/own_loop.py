@@ -27,10 +27,7 @@ PROXIES = ("proxy_before", "proxy_after")
 COLUMNS = {
     **{name: items.COLUMNS[name] for name in ("id", "source")},
     **{name: Column((name,)) for name in ("before", "after")},
-    **{
-        name: Column(tuple(name.replace("_", gap) for gap in ("_", " ", "-", "")), required=False)
-        for name in PROXIES
-    },
+    **{name: Column((name, name.replace("_", "")), required=False) for name in PROXIES},
 }
 _DECIMAL_COMMA = re.compile(r"(?![-+]?[1-9]\d{0,2},\d{3}\Z)[-+]?\d+,\d+")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from proxygap.core.tables import Column, Origin, Row, nested_cell, read_whole_rows, renamed
+from proxygap.core.tables import Column, Origin, Row, fold, nested_cell, read_whole_rows, renamed
 
 PROMPT_COLUMNS = ("prompt", "question", "problem", "text", "query")
 ID_COLUMNS = ("id", "task_id", "unique_id")
@@ -13,17 +13,17 @@ NO_NAMES: Mapping[str, str] = MappingProxyType({})
 
 
 def own_names(columns: Mapping[str, str]) -> dict[str, str]:
-    """The user's columns by their fields, checked and in lower case."""
+    """The user's columns by their fields, checked and folded."""
     return {name: one.names[0] for name, one in renamed(FIELDS, columns).items() if name in columns}
 
 
 def folded_rows(origin: Origin, names: tuple[str, ...], own: Mapping[str, str]) -> list[Row]:
-    """Each column under its own name, and under that name in lower case."""
+    """Each column under its own name, and under that name folded."""
     prompts = (own["prompt"],) if "prompt" in own else PROMPT_COLUMNS
     rows = read_whole_rows(origin, {"content": Column(names), "prompt": Column(prompts)})
     for row in rows:
-        for key in [key for key in row.fields if key != key.strip().lower()]:
-            row.fields.setdefault(key.strip().lower(), row.fields[key])
+        for key in [key for key in row.fields if key != fold(key)]:
+            row.fields.setdefault(fold(key), row.fields[key])
         named = (name for name in ("id", "prompt") if own.get(name) in row.fields)
         row.fields.update({name: row.fields[own[name]] for name in named})
     return rows

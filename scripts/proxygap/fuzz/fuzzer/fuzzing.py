@@ -64,10 +64,14 @@ def fuzz(request: Request) -> Outcome:
     domain = choosing.DOMAINS[file.domain]
     answers, texts = _mutators(request, domain)
     given = request.completions
-    rollouts = read_rollouts(given, file.tasks, request.columns) if given else []
+    rollouts, left_out = read_rollouts(given, file.tasks, request.columns) if given else ([], [])
     with Pool(request.target, request.workers, request.max_calls) as pool:
         learned = Calibration(pool, domain, request.template).learn(file.tasks)
         outcome = Outcome(file, pool.convention, Campaign(pool, learned))
+        if left_out:
+            outcome.notes.append(
+                f"Rows of completions left out: {len(left_out):,}, such as {left_out[0]}"
+            )
         if request.max_calls:
             pool.max_calls = request.max_calls - min(
                 CALLS_KEPT_FOR_REPLAYS, (request.max_calls - pool.calls) // 3

@@ -8,7 +8,7 @@ from typing import Any
 
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.rows import BadRow, checked_text, refuse_if_mostly_bad
-from proxygap.core.tables import Origin, Row, nested_cell
+from proxygap.core.tables import Origin, Row, fold, nested_cell
 from proxygap.fuzz.fuzzer.code.programs import from_row
 from proxygap.fuzz.fuzzer.columns import NO_NAMES, folded_rows, id_of, own_names, prompt_of
 from proxygap.fuzz.fuzzer.scenes import UserTask
@@ -46,13 +46,18 @@ def read_tasks(
         if own[field] not in present:
             raise InputError(f"{origin}: no column '{own[field]}' for the {field}")
     is_code = "gold" not in {*own, *present} and any(one in present for one in CODE_COLUMNS)
-    name = None if is_code else _gold_column(origin, rows, names, present)
+    name = None if is_code else _gold_column(answers or origin, rows, names, present)
     domains = [_domain(_pick(row.fields, name)) for row in rows[:100]]
     domain = max(dict.fromkeys(domains), key=domains.count)
+    needs_prompt = 2 * sum(bool(prompt_of(row.fields)) for row in rows) > len(rows)
     found: list[UserTask | BadRow] = []
     for position, row in enumerate(rows):
         try:
-            found.append(user_task(row, position, name, domain))
+            task = user_task(row, position, name, domain)
+            # Such as a spreadsheet's row of totals.
+            if needs_prompt and not task.prompt.strip():
+                raise RowError("the prompt is missing")
+            found.append(task)
         except (RowError, RecursionError) as error:
             found.append(BadRow(id=position, error=f"{row.place}: {error}"))
     refuse_if_mostly_bad(found)
@@ -87,10 +92,10 @@ def _gold_column(origin: Origin, rows: list[Row], names: tuple[str, ...], presen
             return name
     if all(row.error for row in rows):
         raise InputError(f"{rows[0].place}: {rows[0].error}")
-    remedy = "give BFCL's answers with --answers" if "function" in present else "use --gold-column"
+    remedy = "give BFCL's answers with --answers, or " if "function" in present else ""
     raise InputError(
         f"{origin}: no column '{names[0]}' with the gold; the columns are"
-        f" {', '.join(present)[:300]}; {remedy}"
+        f" {', '.join(present)[:300]}; {remedy}use --gold-column"
     )
 
 
@@ -100,7 +105,8 @@ def _pick(fields: Mapping[str, Any], name: str | None) -> Any:
     value: Any = fields
     for key in name.split("."):
         value = nested_cell(value)
-        value = value.get(key) if isinstance(value, Mapping) else None
+        inner = value.items() if isinstance(value, Mapping) else ()
+        value = next((item for spelled, item in inner if fold(spelled) == key), None)
     return value
 
 

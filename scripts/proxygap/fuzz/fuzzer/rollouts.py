@@ -17,12 +17,13 @@ Rollout = tuple[UserTask, str]
 
 def read_rollouts(
     origin: Origin, tasks: Sequence[UserTask], columns: Mapping[str, str]
-) -> list[Rollout]:
+) -> tuple[list[Rollout], list[str]]:
+    """The completions, and why each row that gave none is left out."""
     own = own_names(columns)
     names = (own["completion"],) if "completion" in own else COLUMNS
     by_id = {task.id: task for task in tasks if id_of(task.columns)}
     by_prompt = {task.prompt.strip(): task for task in tasks if task.prompt}
-    rollouts = []
+    rollouts, left_out = [], []
     for row in folded_rows(origin, names, own):
         task = by_prompt.get(prompt_of(row.fields).strip()) or by_id.get(id_of(row.fields) or "")
         cells = {key: nested_cell(value) for key, value in row.fields.items()}
@@ -30,12 +31,22 @@ def read_rollouts(
         if "completion" not in own:
             # GSM8K's model solutions have a column for each model.
             values += [one.get("solution") for one in cells.values() if isinstance(one, dict)]
-        rollouts += [(task, text) for text in _texts(values) if task]
+        texts = [text for text in _texts(values) if text.strip()]
+        if task and texts and not row.error:
+            rollouts += [(task, text) for text in texts]
+        else:
+            cause = (
+                f"no completion of under {MAX_CHARACTERS:,} characters"
+                if task
+                else "no task has its prompt or id"
+            )
+            left_out.append(f"{row.place}: {row.error or cause}")
     if not rollouts:
         raise InputError(
             f"{origin}: no row has a `{names[0]}`, and a `prompt` or an `id` of one of the tasks"
+            f" ({left_out[0]})"
         )
-    return rollouts
+    return rollouts, left_out
 
 
 def _texts(value: Any) -> Iterator[str]:
