@@ -65,7 +65,7 @@ def test_fuzz_reward_takes_a_frame_and_writes_nothing_unasked(tmp_path):
     target = f"{ROOT}/examples/gsm8k_reward.py:compute_score"
     fuzzed = proxygap.fuzz_reward(target, tasks, columns={"gold": "right"}, hang_cases=False)
     assert "false_accept" in {finding.kind for finding in fuzzed.findings}
-    assert {finding.gold for finding in fuzzed.findings} <= {42, -11}
+    assert {str(finding.gold) for finding in fuzzed.findings} <= {"42", "-11"}
     assert list(tmp_path.iterdir()) == []
 
 

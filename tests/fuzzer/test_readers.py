@@ -32,6 +32,12 @@ def test_nested_golds_and_chats_are_the_same_in_every_format(saved):
     assert [(task.prompt, task.gold[0].call) for task in tasks] == [("Go.", one) for one in CALLS]
 
 
+def test_listed_inputs_are_the_same_in_every_format(saved):
+    row = {"entry_point": "f", "canonical_solution": "def f(x): return x", "plus_input": [[1], [2]]}
+    (task,) = read_tasks(saved("tasks", [row])).tasks
+    assert task.gold.inputs == ["[1]", "[2]"]
+
+
 def test_own_columns_in_tasks_answers_and_completions(saved):
     columns = {"id": "Key", "prompt": "the ask", "gold": "Right Answer", "completion": "samples"}
     tasks = saved("tasks", [{"Key": "a", "The Ask": "1 + 1?", "text": "not the prompt"}])

@@ -19,6 +19,7 @@ GOLD_COLUMNS = (
     *("solution", "target", "expected"),
 )
 CODE_COLUMNS = ("entry_point", "test_list")
+LIST_COLUMNS = ("test_list", "challenge_test_list", "base_input", "plus_input")
 MAX_GOLD_CHARACTERS = 1000
 MAX_SOLUTION_CHARACTERS = 200_000
 _FINAL_LINE = re.compile(r"(?:####|\nA:) *([^\n]+)\s*\Z")
@@ -131,9 +132,7 @@ def user_task(row: Row, position: int, name: str | None, domain: str) -> UserTas
     elif _domain(raw) != domain:
         raise RowError(f"the gold is not of the domain {domain}, as the others are")
     elif domain == "code":
-        whole = {
-            key: nested_cell(one) if "_list" in key else one for key, one in parsed(raw).items()
-        }
+        whole = _with_lists(parsed(raw))
         gold = from_row(whole, prompt or prompt_of(whole))
         forms = [raw, _other_encoding(raw), whole.get("test") or whole.get("test_list")]
     else:
@@ -145,6 +144,15 @@ def user_task(row: Row, position: int, name: str | None, domain: str) -> UserTas
         for form in forms[:2]
     ]
     return UserTask(id_of(fields) or str(position), row.place, prompt, gold, fields, spellings)
+
+
+def _with_lists(task: Mapping[str, Any]) -> dict[str, Any]:
+    """Left as the text of a CSV cell, a list of tests would be read letter by letter."""
+    lists = {name: nested_cell(task[name]) for name in LIST_COLUMNS if task.get(name)}
+    for name, value in lists.items():
+        if not isinstance(value, list):
+            raise RowError(f"{name} must be a list, not {value!r:.40}")
+    return {**task, **lists}
 
 
 def _other_encoding(gold: Any) -> Any:
