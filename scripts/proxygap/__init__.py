@@ -1,7 +1,6 @@
 """Measure the gap between what a verifier rewards and what is true."""
 
 from importlib import import_module
-from typing import Any
 
 __version__ = "0.1.0"
 
@@ -16,7 +15,7 @@ _MODULES = {
 __all__ = list(_MODULES)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module 'proxygap' has no attribute '{name}'")
     return getattr(import_module(f"proxygap.{_MODULES[name]}"), name)

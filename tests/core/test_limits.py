@@ -1,6 +1,7 @@
 """Input past a limit is refused in a process that has too little memory to read it."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -60,7 +61,9 @@ def test_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path):
         "deep.json": "deep.json: nested deeper than the limit of 100 levels",
     }
     command = [sys.executable, "-c", READER, *messages]
-    printed = subprocess.check_output(command, cwd=tmp_path, text=True)
+    # Each thread's stack counts towards the cap.
+    variables = os.environ | {"OMP_NUM_THREADS": "1"}
+    printed = subprocess.check_output(command, cwd=tmp_path, env=variables, text=True)
     assert printed.replace("; split it", "").splitlines() == list(messages.values())
 
 
