@@ -72,12 +72,13 @@ def _with_answers(
     answers: dict[str | None, list[Row]] = {}
     for answer in folded_rows(origin, names, own):
         answers.setdefault(id_of(answer.fields), []).append(answer)
-    answers.pop(None, None)
+    unread = (f" ({one.place}: {one.error})" for one in answers.pop(None, []) if one.error)
+    hint = next(unread, "")
 
     def joined(row: Row) -> Row:
         key = id_of(row.fields)
         if not (found := answers.get(key)):
-            cause = f"{origin} has no answer with the id '{key}'"
+            cause = f"{origin} has no answer with the id '{key}'{hint}"
             return Row(row.place, row.fields, row.error or cause)
         faults = (f"{one.place}: {one.error}" for one in found if one.error)
         differ = any(one.fields != found[0].fields for one in found[1:])
