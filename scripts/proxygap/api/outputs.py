@@ -13,7 +13,7 @@ def require_writable(out: Path, *inputs: Origin | None) -> None:
         raise InputError(f"--out {out}: is not a plain file")
     files = (given for given in inputs if isinstance(given, Path) and given.exists())
     if out.exists() and any(map(out.samefile, files)):
-        raise InputError(f"--out {out}: this is the input file, and this run would replace it")
+        raise InputError(f"--out {out}: this is the input file; copy it elsewhere first")
     folder = next(parent for parent in out.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"--out {out}: cannot write in {folder}")
