@@ -55,7 +55,7 @@ def repository(tmp_path_factory):
 @pytest.fixture(scope="session")
 def from_wheel(repository, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run([*UV, "build", repository, "--out-dir", folder], check=True)
+    subprocess.run([*UV, "build", "--wheel", repository, "--out-dir", folder], check=True)
     return Installed.of(next(folder.glob("*.whl")), folder / "environment")
 
 

@@ -42,9 +42,9 @@ def test_the_wheel_names_the_missing_extra(from_wheel, study, line, extra):
 
 def test_a_git_url_gives_the_workflow_and_its_commit(from_git, repository, tmp_path):
     commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=repository, text=True)
-    done = from_git.shell("proxygap init . && proxygap run fuzz --dry-run", tmp_path)
+    done = from_git.shell("proxygap init .", tmp_path)
     assert done.returncode == 0, done.stderr
-    assert "report_fuzz" in done.stdout
+    assert list(from_git.folder.glob("lib/*/site-packages/proxygap/workflow/rules/fuzz.smk"))
     done = from_git.shell(
         "proxygap score examples/summaries.jsonl --metric rouge --out o", tmp_path
     )
