@@ -9,9 +9,9 @@ from random import Random
 
 import numpy as np
 from labelled import Labelled, read_labelled
-from proxygap.cli.judging import Choice
 from scipy import stats
 
+from proxygap.cli.judging import Choice
 from proxygap.core.process import tune_process
 from proxygap.plan import catalog
 from proxygap.refine.items import Item

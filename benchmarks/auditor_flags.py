@@ -10,10 +10,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from proxygap.cli.judging import Choice
-
 from proxygap.backends.cache import Cache
 from proxygap.backends.pair_models import NliModel
+from proxygap.cli.judging import Choice
 from proxygap.core.process import tune_process
 from proxygap.plan import catalog
 from proxygap.plan.model_sets import FEVER_LARGE
