@@ -6,18 +6,14 @@ IMAGES ?= light models
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock
 COMPILE := $(BIN)/uv pip compile pyproject.toml --python-version $(VERSION) $(UPGRADE) --no-header --no-annotate --quiet
-SUMMARY := results/$(if $(filter refine fuzz,$(TARGET)),$(TARGET)/)summary.txt
 
 # Packages are installed uncompiled, which is quicker. Python compiles what a run imports.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint setup lock images bench
 
-# Snakemake's hook prints only after jobs have run, so the summary is printed here instead.
 run: .venv/has-models
-	PROXYGAP_NO_SUMMARY=1 $(BIN)/snakemake $(TARGET) --cores $(CORES) --rerun-incomplete --quiet rules \
-		$(if $(CONFIG),--configfile "$(CONFIG)")
-	@cat $(SUMMARY)
+	$(BIN)/proxygap run $(TARGET) --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
 
 test: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup

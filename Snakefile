@@ -1,4 +1,3 @@
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -71,16 +70,19 @@ rule all:
     default_target: True
     input:
         "results/summary.txt",
+        "results/figures/all",
 
 
 rule refine:
     input:
         "results/refine/summary.txt",
+        "results/figures/refine",
 
 
 rule fuzz:
     input:
         "results/fuzz/summary.txt",
+        "results/figures/fuzz",
 
 
 rule probe:
@@ -98,5 +100,5 @@ onstart:
 
 onsuccess:
     for path in sorted({path for job in workflow.dag.targetjobs for path in job.input}):
-        if path.endswith("summary.txt") and "PROXYGAP_NO_SUMMARY" not in os.environ:
+        if path.endswith("summary.txt"):
             print(Path(path).read_text(encoding="utf-8"))

@@ -11,7 +11,7 @@ import numpy as np
 from labelled import Labelled, read_labelled
 from scipy import stats
 
-from proxygap.cli.judging import Choice
+from proxygap.api.choice import Choice
 from proxygap.core.process import tune_process
 from proxygap.plan import catalog
 from proxygap.refine.items import Item
@@ -19,7 +19,7 @@ from proxygap.refine.sentences import split_sentences
 
 RESAMPLES, BINS = 2000, 10
 # All pairs would take a hundred passes of the model for each sentence.
-SUMMAC_SETTINGS = ["max_passages=10"]
+SUMMAC_SETTINGS = {"max_passages": 10}
 
 Scored = tuple[float, bool]
 """A score, and whether it is a pass."""
@@ -34,7 +34,7 @@ def sample(rows: list[Labelled], sentences: int) -> list[Labelled]:
 
 def judged(name: str, rows: list[Labelled], given: argparse.Namespace) -> list[list[Scored]]:
     if name in catalog.AUDITORS:
-        part, cache = Choice(name, None, given.models, [], given.cache).resolve(catalog.AUDITORS)
+        part, cache = Choice(name, None, given.models, None, given.cache).resolve(catalog.AUDITORS)
         audits = part.build().audit(items=[row.item for row in rows], cache=cache)
         found = [[(one.support, not one.flagged) for one in audit.sentences] for audit in audits]
     else:

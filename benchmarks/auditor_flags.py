@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from proxygap.api.choice import Choice
 from proxygap.backends.cache import Cache
 from proxygap.backends.pair_models import NliModel
-from proxygap.cli.judging import Choice
 from proxygap.core.process import tune_process
 from proxygap.plan import catalog
 from proxygap.plan.model_sets import FEVER_LARGE
@@ -49,7 +49,7 @@ def flags() -> None:
     found = {}
     for name in ("truncated", "evidence"):
         folder = Path(sys.argv[3]) if sys.argv[3:] else None
-        part, cache = Choice(name, None, "large", [], folder).resolve(catalog.AUDITORS)
+        part, cache = Choice(name, None, "large", None, folder).resolve(catalog.AUDITORS)
         audits = part.build().audit(items=items, cache=cache)
         pairs = list(zip((s for one in audits for s in one.sentences), is_planted, strict=True))
         found[name] = [[one for one, label in pairs if label == kind] for kind in (True, False)]
@@ -88,7 +88,7 @@ def speed() -> None:
     items = [item(row) for row in Random(0).sample(rows("multinews"), TIMED_CLUSTERS)]
     count = sum(len(split_sentences(one.summary)) for one in items)
     for name in ("truncated", "evidence"):
-        part, _ = Choice(name, FEVER_LARGE, "large", [], None).resolve(catalog.AUDITORS)
+        part, _ = Choice(name, FEVER_LARGE, "large", None, None).resolve(catalog.AUDITORS)
         auditor = part.build()
         timed(auditor, [Item(id=0, source=Source(("It loads.",)), summary="It loads.")])
         _, seconds, in_model = timed(auditor, items)

@@ -1,6 +1,6 @@
 # Versions come from the lock file. The Snakefile sets PROXYGAP_ROOT to the checkout's URI.
 # Snakemake rebuilds an environment when its file changes, so `make lock` updates the next line.
-# lock: 612f59d285287c82
+# lock: 84fcda67b3356805
 channels: [conda-forge]
 dependencies:
   - python=3.14

@@ -38,5 +38,6 @@ class Choice:
             require_extra(
                 "models", *(["rouge_score"] if self.name == "rouge" else EXTRAS["models"])
             )
-        cache = Cache(Path(self.cache) if self.cache else None)
-        return part, cache.within(model_code_hash((part.target,)))
+        if not self.cache:
+            return part, Cache()
+        return part, Cache(Path(self.cache)).within(model_code_hash((part.target,)))

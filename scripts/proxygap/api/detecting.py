@@ -10,7 +10,7 @@ from proxygap.api.outputs import clear_outputs
 from proxygap.backends.cache import Cache
 from proxygap.backends.checkpoints import model_name
 from proxygap.core.errors import InputError
-from proxygap.core.records import replacing, write_document, write_records
+from proxygap.core.records import write_document, write_records
 from proxygap.core.rows import BadRow
 from proxygap.plan import catalog
 from proxygap.refine.corpus.cluster import ClusterKey
@@ -19,8 +19,8 @@ from proxygap.refine.detection import detect as judge_rounds
 from proxygap.refine.own_loop import Revision, as_rounds, read_revisions
 from proxygap.refine.three_condition import RULES
 from proxygap.refine.verdict.rows import usable_rows
-from proxygap.report.own_loop import own_loop_section
-from proxygap.report.rendering import as_page, as_text
+from proxygap.report.own_loop import FIGURES, own_loop_section, write_own_loop
+from proxygap.report.rendering import as_text
 
 FILES = ("detection.json", "rows.jsonl", "report.html")
 PROXY = {"proxy": catalog.AUDITORS["truncated"]}
@@ -63,19 +63,18 @@ def detect(
     origin = as_origin(data, "data")
     rows = read_revisions(origin, columns or {})
     if out:
-        clear_outputs(Path(out), FILES, origin)
+        clear_outputs(Path(out), (*FILES, *FIGURES), origin)
     revisions = [row for row in rows if isinstance(row, Revision)]
     rounds = as_rounds(revisions, referee=referee, proxy=proxy, metrics=metrics)
     keys = [ClusterKey(id=row.id, source_hash=row.source_hash) for row in revisions]
     bad_rows = [row for row in rows if isinstance(row, BadRow)]
     detection = judge_rounds(keys, rounds).model_copy(update={"bad_rows": bad_rows})
-    section = own_loop_section(detection, revisions)
     if out:
         record, traces, page = (Path(out, name) for name in FILES)
         write_records(traces, (row.trace for row in usable_rows(*rounds)))
-        with replacing(page) as file:
-            file.write(as_page([section], []))
+        write_own_loop(page, detection, revisions, rounds)
         write_document(record, detection)
     if verbose:
-        print(as_text([section]) + (f"\nReport: {page}" if out else ""))
+        summary = as_text([own_loop_section(detection, revisions)])
+        print(f"{summary}\nReport: {page}" if out else summary)
     return detection

@@ -6,6 +6,7 @@ from typing import Any
 from proxygap.backends.batching import batches_by_length
 from proxygap.backends.checkpoints import Checkpoint
 from proxygap.core.errors import InputError
+from proxygap.core.installation import missing_extra
 
 try:
     import torch
@@ -14,7 +15,7 @@ try:
     from proxygap.backends.deberta_attention import freeze_attention
     from proxygap.backends.packed_linear import pack_linear_layers
 except ModuleNotFoundError as error:
-    raise InputError("this needs the `models` extra: pip install '.[models]'") from error
+    raise missing_extra("models") from error
 
 transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
 transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]

@@ -12,6 +12,7 @@ from proxygap.backends.cache import Cache
 from proxygap.backends.checkpoints import Download, locate
 from proxygap.backends.precision import PrecisionSettings
 from proxygap.core.errors import InputError
+from proxygap.core.installation import missing_extra
 from proxygap.core.progress import Progress
 from proxygap.core.records import Record
 
@@ -60,8 +61,8 @@ def require_pipeline(model: str) -> None:
     pipeline = model.removeprefix(SPACY_PREFIX)
     if pipeline != model and not Path(pipeline).is_dir():
         raise InputError(
-            f"the spaCy pipeline '{pipeline}' is not installed:"
-            f" pip install '.[spacy]' && python -m spacy download {pipeline}"
+            f"the spaCy pipeline '{pipeline}' is not installed. With proxygap's `spacy` extra,"
+            f" run: python -m spacy download {pipeline}"
         )
 
 
@@ -89,7 +90,7 @@ def _load_spacy(pipeline: str) -> Callable[[str], list[Entity]]:
     try:
         import spacy
     except ModuleNotFoundError as error:
-        raise InputError("this needs the `spacy` extra: pip install '.[spacy]'") from error
+        raise missing_extra("spacy") from error
 
     language = spacy.load(pipeline, exclude=["tagger", "attribute_ruler", "lemmatizer"])
     return lambda text: [

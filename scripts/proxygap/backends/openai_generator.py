@@ -15,6 +15,7 @@ from proxygap.backends.checkpoints import NO_WEIGHTS, Download, locate
 from proxygap.backends.generation import Generation, Prompt
 from proxygap.core.errors import InputError
 from proxygap.core.hashing import signature
+from proxygap.core.installation import missing_extra
 from proxygap.core.progress import Progress
 from proxygap.core.settings import Settings
 
@@ -104,7 +105,7 @@ class OpenAIGenerator(Settings):
         try:
             import openai
         except ModuleNotFoundError as error:
-            raise InputError("this needs the `models` extra: pip install '.[models]'") from error
+            raise missing_extra("models") from error
 
         # The client retries time-outs, lost connections, 408, 409, 429 and 5xx, with back-off.
         return openai.OpenAI(

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from proxygap.backends.generation import Generation, Prompt
 from proxygap.backends.local_generator import LocalGenerator
-from proxygap.core.errors import InputError
+from proxygap.core.installation import missing_extra
 from proxygap.core.progress import Progress
 
 # vLLM answers a call only when all its prompts are done, so this is the most that a kill loses.
@@ -25,7 +25,7 @@ class VllmGenerator(LocalGenerator):
         try:
             import vllm
         except ModuleNotFoundError as error:
-            raise InputError("this needs the `vllm` extra: pip install '.[vllm]'") from error
+            raise missing_extra("vllm") from error
 
         encoded = [self.tokens.encode(prompt) for prompt in prompts]
         engine = vllm.LLM(

@@ -6,7 +6,7 @@ from pathlib import Path
 from proxygap.api.fuzzing import read_findings
 from proxygap.core.errors import InputError, did_you_mean
 from proxygap.fuzz.fuzzer.findings import Finding
-from proxygap.report.findings import excerpt
+from proxygap.report.tables import excerpt
 
 
 def replay_findings(path: Path, ids: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """What is checked and prepared once the jobs are known, and before the first is queued."""
 
+import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -98,3 +99,5 @@ def _remove_outdated_conclusions(jobs: Sequence[Any]) -> None:
         stale += [folder / name for name, unread in conclusions.items() if changed - {*unread}]
         for path in stale:
             path.unlink(missing_ok=True)
+        for scope in (branch, "all") if changed else ():
+            shutil.rmtree(Path("results/figures", scope), ignore_errors=True)

@@ -10,8 +10,16 @@ from proxygap.fuzz.fuzzer.causes import REACH_WORDS
 from proxygap.fuzz.fuzzer.findings import Finding
 from proxygap.fuzz.fuzzer.fuzzing import Outcome
 from proxygap.fuzz.fuzzer.trials import Kind
-from proxygap.report.tables import Card, Opening, Section, Table, counted, outcomes_bar, verbatim
-from proxygap.report.tables import excerpt as excerpt
+from proxygap.report.tables import (
+    Card,
+    Opening,
+    Section,
+    Table,
+    counted,
+    excerpt,
+    outcomes_bar,
+    verbatim,
+)
 
 SHOWN_ROWS = 200
 LEADING_FINDINGS = 3

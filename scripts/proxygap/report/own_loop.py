@@ -18,7 +18,7 @@ from proxygap.report.refinement import (
     conditions_table,
     signatures_table,
 )
-from proxygap.report.rendering import as_text, write_page
+from proxygap.report.rendering import write_page
 from proxygap.report.tables import Section, counted
 from proxygap.report.verdicts import tests_table, verdict_tables
 
@@ -29,11 +29,10 @@ FIGURES = ("changes.svg", "flags.svg")
 
 def write_own_loop(
     page: Path, detection: Detection, rows: Sequence[Revision], rounds: Sequence[Round]
-) -> str:
-    """Saves the figures beside the page, and returns the summary as text."""
+) -> None:
+    """The figures are saved beside the page."""
     section = with_flags(own_loop_section(detection, rows), rounds[:1])
     write_page(page, [section], histories(rows, {"": rounds}, VERSIONS), figures=page.parent)
-    return as_text([section])
 
 
 def own_loop_section(detection: Detection, rows: Sequence[Revision]) -> Section:
