@@ -9,7 +9,8 @@ from typing import Any
 import torch
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
-from proxygap.backends.packed_linear import linear
+# A block reaches only about half of the table, and its scores stay in the CPU's cache.
+CPU_BLOCK_TOKENS = 64
 
 
 class FrozenAttention(torch.nn.Module):
@@ -46,28 +47,29 @@ class FrozenAttention(torch.nn.Module):
         return mixed.transpose(1, 2).flatten(2), None
 
     def _position_scores(self, query: torch.Tensor, key: torch.Tensor) -> torch.Tensor:
-        tables = self.position_keys, self.position_queries
-        if not query.is_cpu:
-            return _by_distance(query, tables[0]) + _by_distance(key, tables[1]).mT
-        # A head at a time, so that the scores stay in the CPU's cache.
-        scores = query.new_empty((*query.shape[:-1], query.shape[-2]))
-        for head in range(self.heads):
-            from_query = _by_distance(query[:, head], tables[0][head])
-            from_key = _by_distance(key[:, head], tables[1][head])
-            torch.add(from_query, from_key.mT, out=scores[:, head])
+        length = query.shape[-2]
+        step = CPU_BLOCK_TOKENS if query.is_cpu else length
+        blocks = [slice(start, min(start + step, length)) for start in range(0, length, step)]
+        scores = query.new_empty((*query.shape[:-1], length))
+        for block in blocks:
+            scores[..., block] = _by_distance(key, block, self.position_queries).mT
+        for block in blocks:
+            scores[..., block, :].add_(_by_distance(query, block, self.position_keys))
         return scores
 
     def _by_head(self, states: torch.Tensor) -> torch.Tensor:
         return torch.unflatten(states, -1, (self.heads, -1)).transpose(-3, -2)
 
 
-def _by_distance(states: torch.Tensor, table: torch.Tensor) -> torch.Tensor:
-    """[..., i, j] is token i against the row of the table that lies j - i from its middle."""
-    length, middle = states.shape[-2], table.shape[-2] // 2
-    rows = table[..., middle - length + 1 : middle + length, :]
-    scores = (linear(states, rows) if rows.dim() == 2 else states @ rows.mT).contiguous()
-    *outer, row, _ = scores.stride()
-    return scores.as_strided((*scores.shape[:-1], length), (*outer, row - 1, 1), length - 1)
+def _by_distance(states: torch.Tensor, block: slice, table: torch.Tensor) -> torch.Tensor:
+    """For i in `block`, token i against the row of the table that lies j - i from its middle."""
+    rows, heads, length, size = states.shape
+    count, middle = block.stop - block.start, table.shape[1] // 2
+    reached = table[:, middle - block.stop + 1 : middle + length - block.start]
+    scores = states[:, :, block].transpose(0, 1).reshape(heads, -1, size) @ reached.mT
+    head, token, _ = scores.stride()
+    strides = (count * token, head, token - 1, 1)
+    return scores.as_strided((rows, heads, count, length), strides, count - 1)
 
 
 @torch.no_grad()

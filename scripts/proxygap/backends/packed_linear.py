@@ -4,8 +4,6 @@ The default BLAS is slow on the few rows of a decoding step, and on AMD's CPUs w
 These are the operators that torch's own compiler emits for frozen weights.
 """
 
-from functools import cache
-
 import torch
 
 
@@ -23,7 +21,6 @@ class PackedLinear(torch.nn.Module):
         return outputs
 
 
-@cache
 def _onednn_types() -> list[torch.dtype]:
     is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
     if not (is_x86 and torch.backends.mkldnn.is_available()):  # type: ignore[no-untyped-call]
@@ -32,21 +29,10 @@ def _onednn_types() -> list[torch.dtype]:
     return [torch.float32, torch.bfloat16] if has_bfloat16 else [torch.float32]
 
 
-def _suits_onednn(weight: torch.Tensor) -> bool:
-    return weight.is_cpu and weight.dtype in _onednn_types()
-
-
-def linear(inputs: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
-    """For a weight that is not worth packing."""
-    if not _suits_onednn(weight):
-        return torch.nn.functional.linear(inputs, weight)
-    outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, None, "none", [], "")
-    return outputs
-
-
 def pack_linear_layers(model: torch.nn.Module) -> None:
     """Repack a model on an x86 CPU in place, and leave any other as it is."""
-    if not _suits_onednn(next(model.parameters())):
+    weight = next(model.parameters())
+    if not (weight.is_cpu and weight.dtype in _onednn_types()):
         return
     for name in [name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear]:
         model.set_submodule(name, PackedLinear(model.get_submodule(name)))  # type: ignore[arg-type]

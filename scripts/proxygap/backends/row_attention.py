@@ -10,6 +10,7 @@ from typing import Any
 from proxygap.backends.loading import torch, transformers
 
 NAME = "proxygap_rows"
+FEW_TOKENS = 32
 # Their layers keep nothing but keys and values, and attend in the plain way.
 MODEL_TYPES = ("llama", "mistral", "qwen2", "qwen3", "smollm3")
 
@@ -42,10 +43,12 @@ def memory_shape(config: Any, positions: int) -> tuple[int, ...]:
 def advance(model: Any, stretches: Sequence[Stretch]) -> torch.Tensor:
     """The last hidden state of each token. Their keys and values are stored."""
     group = model.config.num_attention_heads // model.config.num_key_value_heads
+    # For few tokens, heads that share their keys go as one longer head, which reads them once.
+    folded = group if len(stretches[0].tokens) <= FEW_TOKENS else 1
     ends = [one.start + len(one.tokens) for one in stretches]
     positions = [torch.arange(one.start, end) for one, end in zip(stretches, ends, strict=True)]
     masks = [
-        torch.where(torch.arange(end) > own.repeat(group)[:, None], -torch.inf, 0).to(model.dtype)
+        torch.where(torch.arange(end) > own.repeat(folded)[:, None], -torch.inf, 0).to(model.dtype)
         for own, end in zip(positions, ends, strict=True)
     ]
     states: torch.Tensor = model.base_model(
@@ -76,9 +79,13 @@ def _attend(
     for (one, mask), asking, new in zip(stretches, queries, news, strict=True):
         memory = one.memory[layer.layer_idx, :, :, : mask.shape[1]]
         memory[:, :, one.start :] = new
-        # Heads that share their keys go as one longer head, so that the keys are read once.
         answers = torch.nn.functional.scaled_dot_product_attention(
-            asking.reshape(1, key.shape[1], -1, size), memory[:1], memory[1:], mask, scale=scaling
+            asking.reshape(1, -1, len(mask), size),
+            memory[:1],
+            memory[1:],
+            mask,
+            scale=scaling,
+            enable_gqa=True,
         )
         mixed.append(answers.reshape(heads, -1, size).transpose(0, 1))
     return torch.cat(mixed)[None], None

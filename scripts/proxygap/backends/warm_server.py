@@ -20,6 +20,10 @@ def import_libraries() -> None:
     import transformers.models.auto.tokenization_auto
     import transformers.models.bert.modeling_bert
     import transformers.pipelines  # noqa: F401
+    from transformers.conversion_mapping import get_checkpoint_conversion_mapping
+
+    # The first call compiles a thousand patterns.
+    get_checkpoint_conversion_mapping("bert")  # type: ignore[no-untyped-call]
 
 
 def serve(folder: str) -> dict[str, Any]:
