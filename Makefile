@@ -3,6 +3,7 @@ PYTHON ?= $(if $(shell command -v python$(VERSION)),python$(VERSION),python3)
 CORES ?= all
 TARGET ?= all
 IMAGES ?= light models
+NEEDED_DATA = $(or $(DATA),$(error set DATA to the folder of data that docs/measurements.md describes))
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock
 COMPILE := $(BIN)/uv pip compile pyproject.toml --python-version $(VERSION) $(UPGRADE) --no-header --no-annotate --quiet
@@ -10,7 +11,7 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --python-version $(VERSION) $(UP
 # Packages are installed uncompiled, which is quicker. Python compiles what a run imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint setup lock images bench
+.PHONY: run test lint setup lock images bench bench-models bench-commands bench-fuzz
 
 run: .venv/has-models
 	$(BIN)/proxygap run $(TARGET) --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -26,10 +27,19 @@ lint: setup
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
-bench: setup
-	$(BIN)/python benchmarks/fuzz_speed.py "$(or $(DATA),$(error set DATA to the folder of gsm8k.jsonl))"
-	$(BIN)/python benchmarks/planted_bugs.py "$(DATA)"
-	$(BIN)/python benchmarks/reward_peers.py "$(DATA)"
+bench: bench-models bench-commands bench-fuzz
+
+bench-models: setup
+	$(BIN)/python benchmarks/study_speed.py "$(NEEDED_DATA)/summaries"
+	$(BIN)/python benchmarks/large_speed.py "$(DATA)/summaries"
+
+bench-commands: setup
+	$(BIN)/python benchmarks/scaling.py "$(NEEDED_DATA)"
+
+bench-fuzz: setup
+	$(BIN)/python benchmarks/fuzz_speed.py "$(NEEDED_DATA)/rewards"
+	$(BIN)/python benchmarks/planted_bugs.py "$(DATA)/rewards"
+	$(BIN)/python benchmarks/reward_peers.py "$(DATA)/rewards"
 	$(BIN)/python benchmarks/reward_soak.py
 
 setup: .venv/has-tools

@@ -4,20 +4,38 @@ Snakemake does not rerun a job when an imported module changes, so each rule's p
 """
 
 import ast
+import os
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from proxygap.core.hashing import digest
+from proxygap.backends.cache import WORKFLOW_CACHE
+from proxygap.core.errors import InputError
+from proxygap.core.hashing import digest, sha256
+from proxygap.core.records import Record, read_document, write_document
+
+NOTES = WORKFLOW_CACHE / "modules.json"
 
 
-@dataclass(frozen=True)
-class Module:
+class Module(Record):
     hash: str
     imports: tuple[str, ...]
+
+
+class Notes(Record):
+    """By the hash of each file's bytes. Parsing them all takes a third of an idle run."""
+
+    modules: dict[str, Module] = {}
+
+
+_parsed = Notes()
+
+
+def save_notes() -> None:
+    write_document(NOTES, _parsed)
 
 
 def module_hashes(targets: Iterable[str]) -> dict[str, str]:
@@ -55,15 +73,28 @@ def _is_library(name: str, path: Path) -> bool:
 def _find(name: str) -> Path | None:
     # Not importlib's find_spec, which would import the packages above the module.
     for root in sys.path if name else []:
-        base = Path(root, *name.split("."))
-        for path in (base / "__init__.py", base.with_name(f"{base.name}.py")):
-            if path.is_file():
-                return path
+        base = os.path.join(root, *name.split("."))
+        for path in (f"{base}/__init__.py", f"{base}.py"):
+            if os.path.isfile(path):
+                return Path(path)
     return None
 
 
 @cache
+def _saved_notes() -> Notes:
+    with suppress(OSError, InputError):
+        return read_document(Notes, NOTES)
+    return Notes()
+
+
+@cache
 def _read(name: str, path: Path) -> Module:
+    key = digest([name, path.name, sha256(path), sys.version])
+    _parsed.modules[key] = _saved_notes().modules.get(key) or _parse(name, path)
+    return _parsed.modules[key]
+
+
+def _parse(name: str, path: Path) -> Module:
     tree = ast.parse(path.read_bytes(), path)
     package = name if path.name == "__init__.py" else name.rpartition(".")[0]
     imports: list[str] = []
@@ -72,7 +103,7 @@ def _read(name: str, path: Path) -> Module:
         if isinstance(body := getattr(node, "body", None), list):
             # Docstrings, like comments and layout, change no result.
             body[:] = [statement for statement in body if not _is_docstring(statement)]
-    return Module(digest(ast.dump(tree)), tuple(imports))
+    return Module(hash=digest(ast.dump(tree)), imports=tuple(imports))
 
 
 def _is_docstring(statement: ast.AST) -> bool:

@@ -12,6 +12,7 @@ from proxygap.backends.warm_start import start_server
 from proxygap.core.errors import InputError, exit_on_error
 from proxygap.core.plugins import Component
 from proxygap.plan.downloads import hub_downloads
+from proxygap.plan.fingerprint import save_notes
 from proxygap.plan.precision import remember_precision
 from proxygap.plan.workflow import Plan
 
@@ -48,6 +49,7 @@ def prepare(plan: Plan, jobs: Sequence[Any]) -> None:
             if environment.image in images:
                 environment.build_missing_image()
         _remove_outdated_conclusions(jobs)
+        save_notes()
         if parts:
             remember_precision()
             if plan.deployment == "host" and jobs[0].dag.workflow.local_exec:
