@@ -16,6 +16,7 @@ from typing import Any
 
 
 def import_libraries() -> None:
+    import pydantic.main  # noqa: F401
     import transformers.models.auto.modeling_auto
     import transformers.models.auto.tokenization_auto
     import transformers.models.bert.modeling_bert
