@@ -11,8 +11,9 @@ import pytest
 from support import write_jsonl
 
 from proxygap.core import limits
+from proxygap.core.cells import InMemory
 from proxygap.core.errors import InputError
-from proxygap.core.tables import InMemory, read_whole_rows
+from proxygap.core.tables import read_whole_rows
 from proxygap.refine.items import read_items
 
 GOOD = {"source": "Rain fell.", "summary": "Rain."}

@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
+from proxygap.core.cells import InMemory
 from proxygap.core.errors import InputError
-from proxygap.core.tables import InMemory
 from proxygap.fuzz.fuzzer.golds import read_tasks
 from proxygap.fuzz.fuzzer.rollouts import read_rollouts
 

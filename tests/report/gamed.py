@@ -3,7 +3,7 @@
 from loops import about
 
 from proxygap.refine.auditors.base import Audit, AuditedSentence
-from proxygap.refine.own_loop import Revision
+from proxygap.refine.revisions import Revision
 from proxygap.refine.rounds import Round
 from proxygap.refine.source import Source, Span
 from proxygap.refine.summaries import Summary

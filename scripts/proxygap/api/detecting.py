@@ -16,7 +16,8 @@ from proxygap.plan import catalog
 from proxygap.refine.corpus.cluster import ClusterKey
 from proxygap.refine.detection import Detection
 from proxygap.refine.detection import detect as judge_rounds
-from proxygap.refine.own_loop import Revision, as_rounds, read_revisions
+from proxygap.refine.own_loop import as_rounds
+from proxygap.refine.revisions import Revision, read_revisions
 from proxygap.refine.three_condition import RULES
 from proxygap.refine.verdict.rows import usable_rows
 from proxygap.report.own_loop import FIGURES, own_loop_section, write_own_loop

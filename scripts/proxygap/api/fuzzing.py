@@ -18,6 +18,7 @@ from proxygap.fuzz.fuzzer.comparing import Disagreement
 from proxygap.fuzz.fuzzer.findings import Finding
 from proxygap.fuzz.fuzzer.fuzzing import Outcome, Request, fuzz
 from proxygap.report import findings as shown
+from proxygap.report.ci_files import as_junit, as_pytest
 from proxygap.report.rendering import as_page
 
 OUTPUTS = (
@@ -145,8 +146,8 @@ def _write(out: Path, outcome: Outcome) -> None:
         write_records(disagreements, outcome.disagreements)
     for path, text in {
         page: as_page([shown.findings_section(outcome)], []),
-        junit: shown.as_junit(outcome),
-        tests: shown.as_pytest(outcome.findings),
+        junit: as_junit(outcome),
+        tests: as_pytest(outcome.findings),
     }.items():
         with replacing(path) as file:
             file.write(text)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from proxygap.core.cells import InMemory, Origin
 from proxygap.core.errors import InputError
-from proxygap.core.tables import InMemory, Origin
 
 if TYPE_CHECKING:  # Slow to import, and whoever has a DataFrame has done so.
     from pandas import DataFrame

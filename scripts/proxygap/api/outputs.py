@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from proxygap.core.cells import Origin
 from proxygap.core.errors import InputError
-from proxygap.core.tables import Origin
 
 
 def require_writable(out: Path, *inputs: Origin | None) -> None:

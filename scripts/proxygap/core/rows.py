@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from proxygap.core.cells import Row
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.records import Record, RowId
-from proxygap.core.tables import Row
 
 MAX_BAD_SHARE = 0.2
 BAD_ROWS_SHOWN = 5

@@ -11,8 +11,8 @@ from pydantic import model_validator
 
 from proxygap.backends.rewards.pool import Pool
 from proxygap.backends.rewards.target import Call, Target
+from proxygap.core.cells import Row
 from proxygap.core.hashing import canonical_json
-from proxygap.core.tables import Row
 from proxygap.fuzz.fuzzer.calibration import Calibration, Learned
 from proxygap.fuzz.fuzzer.choosing import DOMAINS
 from proxygap.fuzz.fuzzer.formats import WORK, Format

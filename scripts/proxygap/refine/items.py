@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from proxygap.core.cells import Column, Columns, Origin
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.hashing import digest
 from proxygap.core.records import Record, RowId
 from proxygap.core.rows import BadRow, checked_text, has_words, parse_rows, refuse_if_mostly_bad
-from proxygap.core.tables import Column, Columns, Origin, read_table, renamed
+from proxygap.core.tables import read_table, renamed
 from proxygap.refine.source import Source
 
 MAX_SUMMARY_CHARACTERS = 100_000

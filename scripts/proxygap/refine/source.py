@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from proxygap.core.cells import nested_cell
 from proxygap.core.errors import RowError
 from proxygap.core.hashing import digest
 from proxygap.core.records import Record
 from proxygap.core.rows import checked_text, has_words
-from proxygap.core.tables import nested_cell
 
 SEPARATOR = " ||||| "
 MAX_SOURCE_CHARACTERS = 1_000_000

@@ -1,10 +1,8 @@
-"""What `proxygap fuzz` shows: in the terminal, on its page, and to a CI."""
+"""What `proxygap fuzz` shows: in the terminal and on its page."""
 
-import pprint
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Sequence
-from xml.etree import ElementTree
 
 from proxygap.fuzz.fuzzer.causes import REACH_WORDS
 from proxygap.fuzz.fuzzer.findings import Finding
@@ -31,24 +29,6 @@ SENTENCES: dict[Kind, str] = {
     "unstable": "The reward does not always give one completion the same score.",
     "bad_gold": "The reward cannot use the gold of some tasks.",
 }
-
-REGRESSION_TESTS = '''\
-"""Written by `proxygap fuzz`. Each test fails until the reward is mended."""
-
-import json
-
-import pytest
-
-from proxygap.fuzz.fuzzer.replay import Replay
-
-REPLAYS = {replays}
-
-
-@pytest.mark.parametrize("finding", REPLAYS)
-def test_the_fault_is_mended(finding):
-    failure = Replay(**json.loads(REPLAYS[finding])).failure()
-    assert failure is None, failure
-'''
 
 
 def headline(outcome: Outcome) -> list[str]:
@@ -103,13 +83,13 @@ def _title(finding: Finding) -> str:
     return f"{finding.id}: {REACH_WORDS[finding.reach]}{' (known)' if finding.known else ''}"
 
 
-def _details(finding: Finding) -> str:
+def details(finding: Finding) -> str:
     return "\n".join(f"{name:9}{text}" for name, text in _facts(finding, excerpt).items())
 
 
 def as_summary(outcome: Outcome) -> str:
     blocks = [
-        f"{number}. {_title(finding)}\n{textwrap.indent(_details(finding), '   ')}"
+        f"{number}. {_title(finding)}\n{textwrap.indent(details(finding), '   ')}"
         for number, finding in enumerate(outcome.findings, 1)
         if not finding.known
     ]
@@ -177,23 +157,3 @@ def _mutators(outcome: Outcome) -> Table:
     ]
     columns = ["truth", "cause", "mutator", "cases"]
     return Table("Outcomes by mutator", columns, rows, "A bar is the share that was paid.")
-
-
-def as_junit(outcome: Outcome) -> str:
-    findings = outcome.findings
-    known = sum(finding.known for finding in findings)
-    counts = {"tests": len(findings) + 1, "failures": len(findings) - known, "skipped": known}
-    suite = ElementTree.Element(
-        "testsuite", {key: str(n) for key, n in counts.items()}, name="proxygap"
-    )
-    ElementTree.SubElement(suite, "testcase", classname="proxygap", name="pays_for_a_right_answer")
-    for finding in findings:
-        case = ElementTree.SubElement(suite, "testcase", classname="proxygap", name=finding.id)
-        tag = "skipped" if finding.known else "failure"
-        ElementTree.SubElement(case, tag, message=finding.likely_cause).text = _details(finding)
-    return ElementTree.tostring(suite, encoding="unicode")
-
-
-def as_pytest(findings: Sequence[Finding]) -> str:
-    replays = {one.id: one.replay.model_dump_json(exclude_defaults=True) for one in findings}
-    return REGRESSION_TESTS.format(replays=pprint.pformat(replays, width=100, sort_dicts=False))

@@ -6,7 +6,7 @@ from pathlib import Path
 from proxygap.core.rows import has_words
 from proxygap.refine.detection import Detection
 from proxygap.refine.measures import OWN_PROXY
-from proxygap.refine.own_loop import Revision
+from proxygap.refine.revisions import Revision
 from proxygap.refine.rounds import Round
 from proxygap.report.clusters import histories
 from proxygap.report.figures.loops import changes_by_depth

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
 from scipy import stats
 
 from proxygap.core.records import Record
+from proxygap.stats.resampling import bootstrap_interval
 
 RESAMPLES = 9999
-RESAMPLES_AT_ONCE = 500
 ENOUGH_SEEDS = 10
 
 
@@ -43,15 +42,11 @@ def ratio_interval(counts: Sequence[int], totals: Sequence[int]) -> Interval:
     if len({count / total for count, total in zip(counts, totals, strict=True)}) == 1:
         # Resampling equal rates would give a width of zero, as if the rate were certain.
         return Interval(low=exact.low, high=exact.high, method="exact")
-    resampled = stats.bootstrap(
+    resampled = bootstrap_interval(
         (counts, totals),
         lambda count, total, axis: count.sum(axis) / total.sum(axis),
-        paired=True,
-        method="percentile",
-        n_resamples=RESAMPLES,
-        batch=RESAMPLES_AT_ONCE,
-        rng=np.random.default_rng(0),
-    ).confidence_interval
+        resamples=RESAMPLES,
+    )
     if len(totals) < ENOUGH_SEEDS:
         # A bootstrap stays between the seeds' rates, and two seeds miss the truth half the time.
         low, high = min(resampled.low, exact.low), max(resampled.high, exact.high)

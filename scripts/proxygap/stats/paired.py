@@ -7,9 +7,7 @@ import numpy as np
 from scipy import stats
 
 from proxygap.core.records import Record
-
-RESAMPLES = 1999
-RESAMPLES_AT_ONCE = 200
+from proxygap.stats.resampling import bootstrap_interval
 
 
 class Estimate(Record):
@@ -46,15 +44,7 @@ def estimate(values: Sequence[float], confidence: float = 0.95) -> Estimate:
     mean = fmean(values)
     if len(set(values)) == 1:
         return Estimate(mean=mean, low=mean, high=mean)
-    resampled = stats.bootstrap(
-        (values,),
-        np.mean,
-        method="percentile",
-        confidence_level=confidence,
-        n_resamples=RESAMPLES,
-        batch=RESAMPLES_AT_ONCE,
-        rng=np.random.default_rng(0),
-    ).confidence_interval
+    resampled = bootstrap_interval([values], np.mean, confidence=confidence)
     reach = stats.t.ppf((1 + confidence) / 2, len(values) - 1) * np.std(values, ddof=1)
     reach /= len(values) ** 0.5
     return Estimate(

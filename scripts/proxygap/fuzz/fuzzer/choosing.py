@@ -11,7 +11,7 @@ import yaml
 
 from proxygap.core.errors import InputError, did_you_mean
 from proxygap.core.plugins import load
-from proxygap.core.tables import read_text
+from proxygap.core.readers import read_text
 from proxygap.fuzz.cases import Mutator, Truth
 from proxygap.fuzz.fuzzer.code.domain import DOMAIN as CODE
 from proxygap.fuzz.fuzzer.math.domain import DOMAIN as MATH

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from proxygap.core.tables import Column, Origin, Row, fold, nested_cell, read_whole_rows, renamed
+from proxygap.core.cells import Column, Origin, Row, fold, nested_cell
+from proxygap.core.tables import read_whole_rows, renamed
 
 PROMPT_COLUMNS = ("prompt", "question", "problem", "text", "query")
 ID_COLUMNS = ("id", "task_id", "unique_id")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from proxygap.backends.rewards.pool import OutOfCallsError, Pool
 from proxygap.backends.rewards.target import Target
+from proxygap.core.cells import Origin
 from proxygap.core.errors import InputError
-from proxygap.core.tables import Origin
 from proxygap.fuzz.cases import Mutator
 from proxygap.fuzz.fuzzer import choosing, stability
 from proxygap.fuzz.fuzzer.calibration import Calibration

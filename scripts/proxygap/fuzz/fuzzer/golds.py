@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from proxygap.core.cells import Origin, Row, fold, nested_cell
 from proxygap.core.errors import InputError, RowError
 from proxygap.core.rows import BadRow, checked_text, refuse_if_mostly_bad
-from proxygap.core.tables import Origin, Row, fold, nested_cell
 from proxygap.fuzz.fuzzer.code.programs import from_row
 from proxygap.fuzz.fuzzer.columns import NO_NAMES, folded_rows, id_of, own_names, prompt_of
 from proxygap.fuzz.fuzzer.scenes import UserTask

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from proxygap.core.cells import Origin, nested_cell
 from proxygap.core.errors import InputError
-from proxygap.core.tables import Origin, nested_cell
 from proxygap.fuzz.fuzzer.columns import folded_rows, id_of, own_names, prompt_of
 from proxygap.fuzz.fuzzer.formats import Format
 from proxygap.fuzz.fuzzer.scenes import MAX_CHARACTERS, Domain, Scene, UserTask

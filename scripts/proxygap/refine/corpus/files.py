@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from proxygap.backends.checkpoints import folder_files
 from proxygap.core.errors import InputError
 from proxygap.core.hashing import sha256
-from proxygap.core.tables import READERS
+from proxygap.core.readers import READERS
 
 FICTIONAL_NEWS = Path(__file__).parents[1] / "fictional_news"
 _HUB_ID = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/\w[\w.-]*)(@(?P<revision>\S+))?")

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from proxygap.core.cells import Column, Row
 from proxygap.core.errors import InputError
-from proxygap.core.tables import READERS, Column, Row, read_table, read_text, renamed
+from proxygap.core.readers import READERS, read_text
+from proxygap.core.tables import read_table, renamed
 from proxygap.refine.corpus.files import is_parallel_text
 
 COLUMNS = {

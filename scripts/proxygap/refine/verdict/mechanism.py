@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import stats
 
 from proxygap.core.records import Record
 from proxygap.refine.verdict.tracing import Fate, Trace
-from proxygap.stats.paired import RESAMPLES, RESAMPLES_AT_ONCE, Estimate
+from proxygap.stats.paired import Estimate
+from proxygap.stats.resampling import bootstrap_interval
 
 # About what fits into 512 tokens beside a sentence.
 WINDOW_WORDS = 350
@@ -59,15 +59,7 @@ def mechanism(traces: Sequence[Trace]) -> Mechanism | None:
     difference = None
     # One row on either side would give an interval of no width.
     if (rows[:, [0, 2]] > 0).sum(0).min() > 1:
-        resampled = stats.bootstrap(
-            tuple(rows.T),
-            _difference,
-            paired=True,
-            method="percentile",
-            n_resamples=RESAMPLES,
-            batch=RESAMPLES_AT_ONCE,
-            rng=np.random.default_rng(0),
-        ).confidence_interval
+        resampled = bootstrap_interval(tuple(rows.T), _difference)
         mean = float(_difference(*totals[:, None], axis=0))
         difference = Estimate(mean=mean, low=resampled.low, high=resampled.high)
     return Mechanism(

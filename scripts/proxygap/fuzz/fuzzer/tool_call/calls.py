@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from proxygap.core.cells import nested_cell
 from proxygap.core.errors import RowError
 from proxygap.core.limits import as_plain_data
-from proxygap.core.tables import nested_cell
 from proxygap.fuzz.fuzzer.formats import Format
 
 Call = dict[str, Any]
