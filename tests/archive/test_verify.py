@@ -1,4 +1,4 @@
-"""format-1.zip was written by the first release. Every later one must open it whole."""
+"""Each format-N.zip was written when N was new. Every later release must open it whole."""
 
 import json
 from pathlib import Path
@@ -42,6 +42,10 @@ def forge(folder, name, old, new):
 
 def test_an_archive_of_format_1_verifies_zipped_and_unpacked(folder):
     assert [verify(path)[0] for path in (ARCHIVE, folder)] == [0, 0]
+
+
+def test_an_archive_of_format_2_verifies():
+    assert verify(ARCHIVE.with_name("format-2.zip"))[0] == 0
 
 
 def test_changed_missing_and_added_files_are_named(folder):

@@ -15,6 +15,7 @@ def test_a_run_ends_with_both_branches_and_the_report(first_run):
     checkout, printed = first_run
     for expected in ("Verdict, depth 1 to depth 2", "false-positive rate", "results/report.html"):
         assert expected in printed
+    assert "leaked" not in printed
     detection = json.loads(checkout.records()["refine/detection.json"])
     # A reply of so few tokens can be all chatter, which fails its row from that depth on.
     assert {measure["means"][0]["rows"] for measure in detection["measures"]} == {2}

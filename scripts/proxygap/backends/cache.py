@@ -15,7 +15,7 @@ from proxygap.core.errors import naming
 from proxygap.core.hashing import digest
 from proxygap.core.records import Record
 
-WORKFLOW_CACHE = Path(".cache/proxygap")
+WORKFLOW_CACHE: Path = Path(".cache/proxygap")
 
 
 @dataclass(frozen=True)

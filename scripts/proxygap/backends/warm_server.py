@@ -5,6 +5,7 @@ It imports nothing of proxygap, so each job still reads the code as it is at tha
 
 import gc
 import json
+import multiprocessing
 import os
 import runpy
 import select
@@ -27,49 +28,39 @@ def import_libraries() -> None:
     get_checkpoint_conversion_mapping("bert")  # type: ignore[no-untyped-call]
 
 
-def serve(folder: str) -> dict[str, Any]:
-    """Returns only in a process that is to run a job."""
+def serve() -> None:
     listener = socket.socket(fileno=os.dup(1))
     # The workflow's end closes the lifeline, whatever ended it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.disable()
-    try:
-        import_libraries()
-        gc.freeze()
-        while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
-            connection, _ = listener.accept()
+    import_libraries()
+    gc.freeze()
+    while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
+        with listener.accept()[0] as connection:
             if not os.fork():
-                break
-            connection.close()
-        else:
-            sys.exit()
-    except BaseException:
-        shutil.rmtree(folder)
-        raise
-    listener.close()
-    return supervise(connection)
+                try:
+                    listener.close()
+                    supervise(connection)
+                finally:
+                    os._exit(0)
 
 
-def supervise(connection: socket.socket) -> dict[str, Any]:
+def supervise(connection: socket.socket) -> None:
     """Fork the job, report how it ends, and kill it if its caller goes first."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     for target, stream in enumerate(socket.recv_fds(connection, 1, 3)[1]):
         os.dup2(stream, target)
         os.close(stream)
     connection.sendall(b"ready\n")
-    job: dict[str, Any] = json.loads(connection.makefile("rb").readline())
-    ended, held_by_job = os.pipe()
-    if not (worker := os.fork()):
-        connection.close()
-        return job
-    os.close(held_by_job)
-    try:
-        if ended not in select.select([connection.fileno(), ended], [], [])[0]:
-            os.kill(worker, signal.SIGKILL)
-        connection.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1]))
-    finally:
-        os._exit(0)
+    job = json.loads(connection.makefile("rb").readline())
+    # It ends without unloading the libraries, which would take over a second.
+    worker = multiprocessing.get_context("fork").Process(target=become, args=[job])
+    worker.start()
+    if worker.sentinel not in select.select([connection.fileno(), worker.sentinel], [], [])[0]:
+        worker.kill()
+    worker.join()
+    connection.sendall(f"{worker.exitcode}\n".encode())
 
 
 def become(job: dict[str, Any]) -> None:
@@ -87,4 +78,7 @@ def become(job: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    become(serve(sys.argv[1]))
+    try:
+        serve()
+    finally:
+        shutil.rmtree(sys.argv[1])
