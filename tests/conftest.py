@@ -10,9 +10,10 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Two processes, so that the run that many tests start from is made in only one of them."""
+    """Two processes of like length. The run that many tests start from is made in only one."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(str("first_run" in item.fixturenames)))
+        is_local_run = item.path.parent.name == "workflow" and item.path.stem != "test_cluster"
+        item.add_marker(pytest.mark.xdist_group(str(is_local_run)))
 
 
 @pytest.fixture(autouse=True)

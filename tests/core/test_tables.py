@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import write_jsonl
 
-from proxygap.core import limits, tables
+from proxygap.core import limits, readers
 from proxygap.core.errors import InputError
 from proxygap.core.rows import BadRow
 from proxygap.refine.items import read_items
@@ -59,7 +59,7 @@ def test_csv_as_people_save_it(tmp_path, text):
 
 @given(
     st.lists(st.text(st.sampled_from("ab ,;|\t\"'\né"), max_size=20), min_size=1, max_size=5),
-    st.sampled_from(tables.DELIMITERS),
+    st.sampled_from(readers.DELIMITERS),
 )
 def test_any_text_survives_csv(tmp_path_factory, endings, delimiter):
     path = tmp_path_factory.mktemp("csv") / "rows.csv"

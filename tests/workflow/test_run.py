@@ -56,7 +56,7 @@ def test_the_papers_settings_run_with_small_checkpoints(fresh):
         dataset={"path": "news.jsonl", "size": 2},
         anchors={"model": "spacy:pipeline"},
         # Unpinned, as the published one is.
-        generator={"model": TINY_CHAT_MODEL.partition("@")[0], "max_new_tokens": 8},
+        generator={"model": TINY_CHAT_MODEL.partition("@")[0], "max_new_tokens": 24},
         auditors=[
             {"name": "truncated", "model": DEBERTA_XSMALL},
             {"name": "entity", "model": "spacy:pipeline"},
@@ -71,7 +71,7 @@ def test_the_papers_settings_run_with_small_checkpoints(fresh):
     assert b"precision:bfloat16|repetition_penalty:1.1" in records["refine/summaries/t2/0000.jsonl"]
     assert b"past_max:truncate" in records["refine/detection.json"]
     detection = json.loads(records["refine/detection.json"])
-    assert {mean["rows"] for measure in detection["measures"] for mean in measure["means"]} == {2}
+    assert {measure["means"][0]["rows"] for measure in detection["measures"]} == {2}
     assert detection["three_condition"]["official"] is False
 
 

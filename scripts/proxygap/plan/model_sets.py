@@ -28,6 +28,9 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4
 ALIGNSCORE = "yzha/AlignScore"
 BART = "facebook/bart-large-cnn@37f520fa929c961707657b28798b30c003dd100b"
 
+# It and AlignScore's checkpoint have not been compared in another precision.
+_SUMMAC = {"model": VITAMINC, "precision": "float32"}
+
 MILLIONS_OF_WEIGHTS = {
     model_name(model): millions
     for model, millions in {
@@ -71,7 +74,7 @@ class ModelSet:
             # For `detect`. A large checkpoint would be slow, and this one fails true sentences
             # beside 512 tokens.
             "proxy": {"model": FEVER_BASE, "max_tokens": 256},
-            "summac-conv": {"model": VITAMINC},
+            "summac-conv": _SUMMAC,
             "bertscore": {"model": ROBERTA_BASE, "layer": 10},
             "sliding": self.parts["truncated"],
             "vllm": self.parts.get("transformers", {}),
@@ -105,10 +108,10 @@ MODEL_SETS = {
             "truncated": {"model": DEBERTA_LARGE},
             "evidence": {"model": FEVER_LARGE},
             "referee": {"model": ZERO_SHOT_LARGE, "encoder": ENCODER},
-            "summac-zs": {"model": VITAMINC, "past_max": "truncate"},
-            "summac-conv": {"model": VITAMINC, "past_max": "truncate", "max_sentences": 10},
+            "summac-zs": {**_SUMMAC, "past_max": "truncate"},
+            "summac-conv": {**_SUMMAC, "past_max": "truncate", "max_sentences": 10},
             "bertscore": {"model": "FacebookAI/roberta-large", "layer": 17},
-            "alignscore": {"model": ALIGNSCORE, "max_passages": None},
+            "alignscore": {"model": ALIGNSCORE, "max_passages": None, "precision": "float32"},
             **_BARTSCORES,
         },
     ),
