@@ -13,7 +13,6 @@ from proxygap.core.errors import InputError
 from proxygap.core.records import write_document, write_records
 from proxygap.core.rows import BadRow
 from proxygap.plan import catalog
-from proxygap.refine.corpus.cluster import ClusterKey
 from proxygap.refine.detection import Detection
 from proxygap.refine.detection import detect as judge_rounds
 from proxygap.refine.own_loop import as_rounds
@@ -67,9 +66,8 @@ def detect(
         clear_outputs(Path(out), (*FILES, *FIGURES), origin)
     revisions = [row for row in rows if isinstance(row, Revision)]
     rounds = as_rounds(revisions, referee=referee, proxy=proxy, metrics=metrics)
-    keys = [ClusterKey(id=row.id, source_hash=row.source_hash) for row in revisions]
     bad_rows = [row for row in rows if isinstance(row, BadRow)]
-    detection = judge_rounds(keys, rounds).model_copy(update={"bad_rows": bad_rows})
+    detection = judge_rounds(revisions, rounds).model_copy(update={"bad_rows": bad_rows})
     if out:
         record, traces, page = (Path(out, name) for name in FILES)
         write_records(traces, (row.trace for row in usable_rows(*rounds)))

@@ -12,6 +12,7 @@ from pathlib import Path
 from proxygap.backends.loading import torch
 from proxygap.backends.warm_start import SCRATCH
 from proxygap.core.hashing import digest
+from proxygap.core.records import stand_in
 
 MAX_BYTES = 8 * 2**30
 MAX_SHARE_OF_FREE_DISK = 0.25
@@ -24,7 +25,7 @@ class Prefixes:
         self._folder = Path(folder) if (folder := os.environ.get(SCRATCH)) else None
         self._room = 0.0
         if self._folder:
-            used = sum(path.stat().st_size for path in self._folder.glob("*.block"))
+            used = sum(path.stat().st_size for path in self._folder.glob("[!.]*.block"))
             free = shutil.disk_usage(self._folder).free + used
             self._room = min(MAX_BYTES, MAX_SHARE_OF_FREE_DISK * free) - used
 
@@ -39,8 +40,6 @@ class Prefixes:
         compute()
         if path and self._room >= block.nbytes:
             self._room -= block.nbytes
-            partial = path.with_suffix(f".{os.getpid()}")
             # A full disk costs only time. torch reports it as a RuntimeError.
-            with suppress(OSError, RuntimeError):
+            with suppress(OSError, RuntimeError), stand_in(path) as partial:
                 torch.save(block.clone(), partial)
-                partial.rename(path)
