@@ -10,6 +10,7 @@ from proxygap.backends.checkpoints import require_available
 from proxygap.backends.ner import require_pipeline
 from proxygap.backends.warm_start import start_server
 from proxygap.core.errors import InputError, exit_on_error
+from proxygap.core.hardware import gpus
 from proxygap.core.plugins import Component
 from proxygap.plan.downloads import hub_downloads
 from proxygap.plan.fingerprint import save_notes
@@ -52,7 +53,8 @@ def prepare(plan: Plan, jobs: Sequence[Any]) -> None:
         save_notes()
         if parts:
             remember_precision()
-            if plan.deployment == "host" and jobs[0].dag.workflow.local_exec:
+            # CUDA fails in a fork of a process that has touched it, which an import may do.
+            if plan.deployment == "host" and jobs[0].dag.workflow.local_exec and not gpus():
                 start_server()
 
 
